@@ -1,0 +1,1 @@
+"""Exact, explained and independently checked answers about Markov decision processes."""

@@ -1,0 +1,1 @@
+"""Exact arithmetic: rational functions, linear systems, regions, signs and roots."""

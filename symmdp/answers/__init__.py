@@ -1,0 +1,1 @@
+"""The public functions and their results: each solves, has the answer checked, and explains it."""

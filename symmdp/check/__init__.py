@@ -1,0 +1,1 @@
+"""Hand derivations: verdicts, follow-through and named mistakes."""

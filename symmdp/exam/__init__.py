@@ -1,0 +1,1 @@
+"""Exams: variants, papers, keys and grading."""

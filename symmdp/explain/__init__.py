@@ -1,0 +1,1 @@
+"""Worked solutions and theorems, built as derivations."""

@@ -1,0 +1,1 @@
+"""MDPs, policies and grids, and their validation."""

@@ -1,0 +1,1 @@
+"""Solvers. They return plain data, which nothing trusts until the checker has confirmed it."""
