@@ -1,1 +1,62 @@
 """Exact arithmetic: rational functions, linear systems, regions, signs and roots."""
+
+from symmdp.algebra.evaluate import Atom, evaluate, parameter, power
+from symmdp.algebra.graph import components, reachable
+from symmdp.algebra.linear import Vector, fixed_point
+from symmdp.algebra.rational import (
+    Exact,
+    Point,
+    Rational,
+    RationalFunction,
+    coefficients,
+    denominator,
+    derivative,
+    factors,
+    numerator,
+    size,
+    substitute,
+    total,
+    variable,
+    variables,
+)
+from symmdp.algebra.region import Region
+from symmdp.algebra.roots import Real, Root, between, real_roots, real_to_term, sign_at
+from symmdp.algebra.signs import Interval
+from symmdp.algebra.symbolic import from_sympy, to_sympy
+from symmdp.algebra.textbook import to_term
+
+__all__ = [
+    "Atom",
+    "Exact",
+    "Interval",
+    "Point",
+    "Rational",
+    "RationalFunction",
+    "Real",
+    "Region",
+    "Root",
+    "Vector",
+    "between",
+    "coefficients",
+    "components",
+    "denominator",
+    "derivative",
+    "evaluate",
+    "factors",
+    "fixed_point",
+    "from_sympy",
+    "numerator",
+    "parameter",
+    "power",
+    "reachable",
+    "real_roots",
+    "real_to_term",
+    "sign_at",
+    "size",
+    "substitute",
+    "to_sympy",
+    "to_term",
+    "total",
+    "variable",
+    "variables",
+]

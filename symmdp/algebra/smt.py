@@ -1,0 +1,57 @@
+"""Satisfiability over the reals, by z3. Its effort is counted in steps, so every machine answers alike."""
+
+from typing import Any
+
+import z3
+
+from symmdp.algebra.formula import Formula, Sign, values
+from symmdp.algebra.polynomial import Names, Polynomial, degrees, monomials
+from symmdp.algebra.rational import Exact, Rational, RationalFunction, size, variables
+
+MAX_STEPS = 3_000_000
+MAX_TERMS = 3_000  # z3 does not count the steps of its polynomial arithmetic, so its input is limited too
+MAX_DEGREE = 40
+
+
+def satisfiable(formula: Formula) -> tuple[bool | None, dict[str, Rational] | None]:
+    """Whether some point satisfies the formula (None if undecided), and that point if it is rational."""
+    functions = [x for x in set(values(formula)) if isinstance(x, RationalFunction)]
+    if sum(map(size, functions)) > MAX_TERMS or any(
+        max(degrees(x.num * x.den)) > MAX_DEGREE for x in functions
+    ):
+        return None, None
+    context = z3.Context()
+    names = variables(*functions)
+    solver = z3.Tactic("qfnra-nlsat", context).solver()
+    solver.set("rlimit", MAX_STEPS)
+    solver.from_string(
+        "".join(f"(declare-const x{i} Real)" for i in range(len(names)))
+        + f"(assert {_formula(formula, names)})"
+    )
+    outcome = solver.check()
+    if outcome != z3.sat:
+        return (False if outcome == z3.unsat else None), None
+    found: list[Any] = [solver.model().eval(z3.Real(f"x{i}", context), True) for i in range(len(names))]
+    if not all(map(z3.is_rational_value, found)):
+        return True, None
+    return True, {name: Rational(x.as_string()) for name, x in zip(names, found, strict=True)}
+
+
+def _formula(formula: Formula, names: Names) -> str:
+    if not isinstance(formula, Sign):
+        parts = " ".join(_formula(part, names) for part in formula.parts)
+        return f"(and true {parts})" if formula.every else f"(or false {parts})"
+    x: Exact = formula.value
+    if not isinstance(x, RationalFunction):
+        return str((x > 0) - (x < 0) in formula.signs).lower()
+    above, below = (_polynomial(p, [names.index(name) for name in x.names]) for p in (x.num, x.den))
+    allowed = " ".join(f"({'=><'[sign]} (* {above} {below}) 0)" for sign in sorted(formula.signs))
+    return f"(and (not (= {below} 0)) (or false {allowed}))"
+
+
+def _polynomial(poly: Polynomial, indices: list[int]) -> str:
+    terms = (
+        f"(* 1 {c if c > 0 else f'(- {-c})'}{''.join(f' x{i}' * k for i, k in zip(indices, ks, strict=True))})"
+        for ks, c in monomials(poly).items()
+    )
+    return f"(+ 0 {' '.join(terms)})"

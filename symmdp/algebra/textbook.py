@@ -1,0 +1,87 @@
+"""From an exact value to a Term in textbook order: 10/(1 − γ⁵), never −10/(γ⁵ − 1)."""
+
+from fractions import Fraction
+
+from symmdp.algebra.polynomial import Names, Polynomial, Powers, monomials
+from symmdp.algebra.rational import Exact, Rational, RationalFunction
+from symmdp.syntax.term import ONE, Apply, Num, Sym, Term, joined, subterms
+
+LONGEST_DECIMAL = 6  # places; a longer one is shown as a fraction
+LONGEST_FACTORED = 24  # terms; a longer polynomial is left expanded
+
+
+def to_term(x: Exact, decimals: bool = False) -> Term:
+    """Write x with ascending powers, factored where that is no longer.
+
+    With `decimals`, numbers are decimals where they end soon, and a denominator starts with 1.
+    """
+    if not isinstance(x, RationalFunction):
+        return _number(Rational(x), decimals)
+    lowest = _ascending(x.names, x.den)[0][1]
+    if decimals and all(_places(Rational(c, lowest)) is not None for c in (*x.num.coeffs(), *x.den.coeffs())):
+        scale = Rational(1, lowest)
+    else:
+        scale, decimals = Rational(1 if lowest > 0 else -1), False
+    above, below = (_polynomial(x.names, p, scale, decimals) for p in (x.num, x.den))
+    if below == ONE:
+        return above
+    return -(above.args[0] / below) if isinstance(above, Apply) and above.op == "neg" else above / below
+
+
+def _places(x: Rational) -> int | None:
+    return next((k for k in range(LONGEST_DECIMAL + 1) if 10**k % x.denominator == 0), None)
+
+
+def _number(x: Rational, decimals: bool) -> Term:
+    size = Num(Fraction(abs(int(x.numerator)), int(x.denominator)), (decimals and _places(x)) or None)
+    return -size if x < 0 else size
+
+
+def _ascending(names: Names, poly: Polynomial) -> list[tuple[Powers, int]]:
+    if len(names) == 1:
+        return list(monomials(poly).items())
+    return sorted(monomials(poly).items(), key=lambda item: (sum(item[0]), [-k for k in item[0]]))
+
+
+def _product(c: Rational, factors: list[Term], decimals: bool) -> Term:
+    product = joined("*", factors if abs(c) == 1 else [_number(abs(c), decimals), *factors])
+    return -product if c < 0 else product
+
+
+def _expanded(names: Names, poly: Polynomial, scale: Rational, decimals: bool) -> Term:
+    terms = [(powers, c * scale) for powers, c in _ascending(names, poly)]
+    if len(terms) > 1 and all(c < 0 for _, c in terms):
+        return -_expanded(names, poly, -scale, decimals)
+    if len(terms) == 2 and terms[0][1] < 0:
+        terms.reverse()
+    order = sorted(range(len(names)), key=lambda i: names[i] != "gamma")
+    return joined(
+        "+",
+        (_product(c, [_power(Sym(names[i]), ks[i]) for i in order if ks[i]], decimals) for ks, c in terms),
+    )
+
+
+def _power(base: Term, k: int) -> Term:
+    return base if k == 1 else base ** int(k)
+
+
+def _polynomial(names: Names, poly: Polynomial, scale: Rational, decimals: bool) -> Term:
+    expanded = _expanded(names, poly, scale, decimals)
+    if not 1 < len(poly.coeffs()) <= LONGEST_FACTORED or len(monomials(poly)) == 1:
+        return expanded
+    content, found = poly.factor()
+    c, factors = content * scale, []
+    for factor, k in sorted(found, key=lambda item: len(monomials(item[0]))):
+        lowest = _ascending(names, factor)[0][1]
+        unit = Rational(1 if lowest > 0 else -1)
+        if decimals and all(_places(Rational(a, lowest)) is not None for a in factor.coeffs()):
+            unit = Rational(1, lowest)
+        c /= unit**k
+        factors.append(_power(_expanded(names, factor, unit, decimals), k))
+    factored = _product(c, factors, decimals)
+    is_product = sum(k for _, k in found) > 1
+    return factored if _length(factored) < _length(expanded) + is_product else expanded
+
+
+def _length(x: Term) -> int:
+    return sum(not part.children for part in subterms(x))
