@@ -13,6 +13,10 @@ An `Apply` is one of these operators, or else a function named by its `op`, such
 ``matrix  row  transpose``            a matrix of rows; a vector is a matrix with one column
 ``set  tuple  repeat  dots``
 ``oo  undefined``                     no arguments
+``given``                             the bar among a function's arguments, as in p(s', r | s, a)
+``norm``                              the maximum norm, or with a second argument p, the p-norm
+``E  E_pi  Pr``                       expectation, under a policy, and probability
+``G_  R_`` …                          a name that ends in _ takes its argument as a subscript: G_t
 ====================================  ================================================================
 """
 
@@ -149,6 +153,7 @@ class Binder(Term):
 ZERO, ONE = Num(Fraction(0)), Num(Fraction(1))
 TRUE, FALSE = Apply("and"), Apply("or")
 INFINITY, UNDEFINED = Apply("oo"), Apply("undefined")
+GIVEN, DOTS = Apply("given"), Apply("dots")
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 
 
