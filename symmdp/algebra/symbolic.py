@@ -31,7 +31,7 @@ def to_sympy(x: Term | Exact, symbols: Mapping[str, Any] | None = None) -> Any:
     def convert(y: Term) -> Any:
         match y:
             case Num(value):
-                return sympy.Rational(value.numerator, value.denominator, 1)
+                return sympy.Rational(value.numerator, value.denominator)
             case Sym(name) | Name(name):
                 return symbols[name] if symbols and name in symbols else sympy.Symbol(name)
             case Apply("neg", (a,)):
