@@ -3,6 +3,7 @@
 from symmdp.algebra.evaluate import Atom, evaluate, parameter, power
 from symmdp.algebra.graph import components, reachable
 from symmdp.algebra.linear import Vector, fixed_point
+from symmdp.algebra.piecewise import NOT_FINITE, Piece, agrees, by_cases, relation, subtract, written
 from symmdp.algebra.rational import (
     Exact,
     Point,
@@ -26,6 +27,13 @@ from symmdp.algebra.symbolic import from_sympy, to_sympy
 from symmdp.algebra.textbook import to_term
 
 __all__ = [
+    "NOT_FINITE",
+    "Piece",
+    "agrees",
+    "by_cases",
+    "relation",
+    "subtract",
+    "written",
     "Atom",
     "Exact",
     "Interval",

@@ -50,8 +50,8 @@ def _formula(formula: Formula, names: Names) -> str:
 
 
 def _polynomial(poly: Polynomial, indices: list[int]) -> str:
-    terms = (
-        f"(* 1 {c if c > 0 else f'(- {-c})'}{''.join(f' x{i}' * k for i, k in zip(indices, ks, strict=True))})"
-        for ks, c in monomials(poly).items()
-    )
+    terms = []
+    for powers, c in monomials(poly).items():
+        factors = "".join(f" x{i}" * k for i, k in zip(indices, powers, strict=True))
+        terms.append(f"(* 1 {c if c > 0 else f'(- {-c})'}{factors})")
     return f"(+ 0 {' '.join(terms)})"

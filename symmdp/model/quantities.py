@@ -1,0 +1,49 @@
+"""What a quantity refers to in a given model."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symmdp.syntax.term import Name, Quantity, Term, term
+
+if TYPE_CHECKING:
+    from symmdp.model import MDP
+
+UNDER_A_POLICY = {"V", "Q", "A", "J", "pi", "delta", "gain", "bias", "stationary", "occupancy"}
+OVER_A_HORIZON = {"V", "Q", "A", "J", "pi", "delta", "occupancy", "G_min", "G_max"}
+
+
+def resolve(mdp: MDP, quantity: Quantity) -> Quantity:
+    """The quantity with its policy and its number of decisions written out.
+
+    An unmarked one is under the model's policy or, where there is a choice and no policy, optimal.
+    """
+    policy, steps = quantity.policy, quantity.steps
+    if policy is None and quantity.kind in UNDER_A_POLICY:
+        policy = "pi" if mdp.policy is not None or not has_choice(mdp) else "*"
+    if steps is None and mdp.horizon is not None and quantity.kind in OVER_A_HORIZON:
+        steps = term(mdp.horizon)
+    return replace(quantity, policy=policy, steps=steps)
+
+
+def has_choice(mdp: MDP) -> bool:
+    if has_choice not in mdp.cache:
+        mdp.cache[has_choice] = any(len(mdp.actions(s)) > 1 for s in mdp.states)
+    return mdp.cache[has_choice]
+
+
+def names(mdp: MDP, *things: Hashable) -> tuple[Term, ...]:
+    """States and actions, as the arguments of a quantity."""
+    return tuple(Name(mdp.label(thing)) for thing in things)
+
+
+def state_of(mdp: MDP, quantity: Quantity, place: int = 0) -> Hashable:
+    return mdp.state(quantity.args[place].text)  # type: ignore[attr-defined]
+
+
+def pair_of(mdp: MDP, quantity: Quantity) -> tuple[Hashable, Hashable]:
+    """The state and the action of a quantity such as Q(s, a)."""
+    s = state_of(mdp, quantity)
+    return s, mdp.action(s, quantity.args[1].text)  # type: ignore[attr-defined]
