@@ -1,0 +1,63 @@
+"""States, actions and observations may be any hashable. A label is the text that stands for one."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable
+from enum import Enum
+from itertools import count
+from typing import Any
+
+from symmdp.errors import suggestion
+from symmdp.model.written import plain, quoted, refusal
+
+State = Any
+Action = Any
+
+
+def spelling(x: object) -> str:
+    """How a name is written.
+
+    >>> spelling(("low", 3))
+    '(low, 3)'
+    """
+    if isinstance(x, Enum):
+        return x.name
+    if isinstance(x, tuple):
+        return f"({', '.join(map(spelling, x))})"
+    if isinstance(x, frozenset):
+        return "{" + ", ".join(sorted(map(spelling, x))) + "}"
+    return str(x)
+
+
+def unique_labels(*kinds: Collection[Hashable]) -> dict[Hashable, str]:
+    """A label for every name. Names of one kind that are spelt alike, as 1 and "1" are, get a suffix."""
+    labels: dict[Hashable, str] = {}
+    for names in kinds:
+        spelt = {name: spelling(name) for name in names}
+        spellings, taken = set(spelt.values()), {labels[name] for name in names if name in labels}
+        for name, text in spelt.items():
+            if name not in labels:
+                others = (f"{text}_{n}" for n in count(2) if f"{text}_{n}" not in spellings)
+                labels[name] = next(x for x in others if x not in taken) if text in taken else text
+                taken.add(labels[name])
+    return labels
+
+
+def as_name(x: object, what: str) -> Any:
+    """x, which must be fit to name a state, an action or an observation."""
+    try:
+        hash(x)
+    except TypeError:
+        raise refusal(f"{quoted(x)} cannot name {what}; use a word, a number or a tuple", x) from None
+    if isinstance(x, str) and not x.strip():
+        raise refusal(f"the name of {what} is missing", x)
+    return plain(x)
+
+
+def find(key: object, names: Iterable[Hashable], lacks: str, label: Callable[[Any], str] = spelling) -> Any:
+    """The name that is `key`, or else has its spelling for a label. `lacks` starts the message if none does."""
+    labels = {name: label(name) for name in names}
+    for matches in (lambda name: name == key), (lambda name: labels[name] == spelling(key)):
+        for name in filter(matches, labels):
+            return name
+    choice = f"; there is {' or '.join(labels.values())}" if 0 < len(labels) <= 6 else ""
+    advice = suggestion(spelling(key), labels.values()) or choice
+    raise refusal(f"{lacks} {quoted(spelling(key))}{advice}", key)

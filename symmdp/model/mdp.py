@@ -1,0 +1,276 @@
+"""A Markov decision process ⟨S, A, p, r, γ⟩ whose numbers may be rational functions of parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import Any, NoReturn
+
+from symmdp.algebra import Exact, Region, substitute, to_sympy, to_term, variables
+from symmdp.display import Display
+from symmdp.errors import InputError
+from symmdp.model import policy as policies
+from symmdp.model.columns import Columns, columns_of
+from symmdp.model.explore import Step, explore
+from symmdp.model.grid import Grid
+from symmdp.model.labels import Action, State, find, spelling, unique_labels
+from symmdp.model.observations import Observations
+from symmdp.model.policy import Policy
+from symmdp.model.ranges import Ranges, check_discount, region_of
+from symmdp.model.reading import keywords_with, read_into, rescaling_note
+from symmdp.model.scalars import Scalars
+from symmdp.model.table import CHAIN_ACTION, Outcome, Row, Table
+from symmdp.syntax import Notation, Vocabulary
+from symmdp.syntax.term import Sym, apply
+
+
+class MDP(Display):
+    """An immutable model. Its keywords are the keys of a model file.
+
+    Parameters
+    ----------
+    transitions
+        Rows (state, action, next state, probability, reward). Or give `chain` or `grid`.
+    discount
+        A number or a name. By default it is the parameter gamma.
+    parameters
+        The range of each other symbol, as in `{"p": "0 < p < 1/2", "r": "real"}`.
+    terminal
+        The terminal states, or a mapping from each to its value.
+    **keywords
+        name, start, state_rewards, entry_rewards, horizon, objective, policies, policy, observations,
+        layout, notation and notes.
+
+    Examples
+    --------
+    >>> dice = MDP([("in", "stay", "in", "2/3", 4), ("in", "stay", "end", "1/3", 4),
+    ...             ("in", "quit", "end", 1, 10)], terminal=["end"])
+    >>> dice.states, dice.actions("in"), dice.parameters
+    (('in', 'end'), ('stay', 'quit'), ('gamma',))
+    >>> dice.at(gamma=0.9).discount
+    9/10
+    """
+
+    name: str | None
+    table: Table
+    ranges: Ranges
+    discount: Exact
+    horizon: int | None
+    minimise: bool  # the numbers are costs
+    terminal: Mapping[State, Exact]
+    start: Mapping[State, Exact] | None
+    state_rewards: Mapping[State, Exact]
+    entry_rewards: Mapping[State, Exact]
+    policies: Mapping[str, Policy]
+    policy: Policy | None
+    policy_name: str | None  # where `policy` is the uniform one, or one of `policies`
+    observations: Observations | None
+    grid: Grid | None
+    notation: Notation
+    decimals: bool  # the author wrote decimals
+    remarks: tuple[str, ...]  # the notes that were made on reading
+
+    def __init__(self, transitions: Iterable[Any] | None = None, **keywords: Any) -> None:
+        read_into(self, keywords if transitions is None else {"transitions": transitions, **keywords})
+
+    @classmethod
+    def from_function(cls, step: Step, *, start: object, actions: object = None, **keywords: Any) -> MDP:
+        """The model of all the states that can be reached from `start`.
+
+        Parameters
+        ----------
+        step
+            `step(state, action)` yields (next state, probability, reward). Without `actions` it is
+            `step(state)`, and the model is a chain.
+        actions
+            A list, or a function from a state to its list. A state with none is terminal.
+        **keywords
+            As for `MDP`. `terminal` may also be a test of a state.
+
+        Examples
+        --------
+        >>> def roll(score, action):
+        ...     return [("out", 1, score)] if action == "stop" else [(score + 1, 1 / 2, 0), ("out", 1 / 2, 0)]
+        >>> choices = lambda score: ["roll", "stop"] if score < 2 else ["stop"]
+        >>> MDP.from_function(roll, start=0, actions=choices, terminal=["out"]).states
+        (0, 1, 2, 'out')
+        """
+        return cls(start=start, **keywords | explore(step, start, actions, keywords.get("terminal")))
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        """Those with actions, in the order of their first rows, and then the terminal ones."""
+        return self.table.states
+
+    def actions(self, state: State) -> tuple[Action, ...]:
+        i = self.index[self.state(state)]
+        return self.table.actions[self.table.first_pair[i] : self.table.first_pair[i + 1]]
+
+    @cached_property
+    def index(self) -> Mapping[State, int]:
+        return {state: i for i, state in enumerate(self.states)}
+
+    @cached_property
+    def all_actions(self) -> tuple[Action, ...]:
+        return tuple(dict.fromkeys(self.table.actions))
+
+    @cached_property
+    def is_chain(self) -> bool:
+        """Whether no state has a choice of actions."""
+        return all(end - first <= 1 for first, end in pairwise(self.table.first_pair))
+
+    @property
+    def has_actions(self) -> bool:
+        """False for a model written as a chain, whose one action need not be shown."""
+        return self.all_actions != (CHAIN_ACTION,)
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        """The transitions as written, without `state_rewards` and `entry_rewards`."""
+        return tuple(self.table.rows())
+
+    @cached_property
+    def outcomes(self) -> Mapping[State, Mapping[Action, tuple[Outcome, ...]]]:
+        """What can follow each state and action, with all the rewards of the step added up."""
+        found: dict[State, dict[Action, list[Outcome]]] = {state: {} for state in self.states}
+        leaving, entering = self.state_rewards, self.entry_rewards
+        for state, action, after, p, r in self.rows:
+            if p:
+                reward = r + leaving.get(state, 0) + entering.get(after, 0) if leaving or entering else r
+                found[state].setdefault(action, []).append(Outcome(after, p, reward))
+        return {state: {a: tuple(each) for a, each in own.items()} for state, own in found.items()}
+
+    @cached_property
+    def columns(self) -> Columns:
+        """The transitions in floats."""
+        return columns_of(self)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader should know about how the model was read."""
+        return tuple(dict.fromkeys((*self.remarks, *rescaling_note(islice(self.table.rescaled(), 4)))))
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The names that are free, the discount first."""
+        return tuple(self.ranges.conditions)
+
+    @property
+    def fixed(self) -> Mapping[str, Exact]:
+        """The names that stand for numbers, as gamma does where the discount is one."""
+        return self.ranges.fixed
+
+    @cached_property
+    def symbols(self) -> Mapping[str, Any]:
+        """The SymPy symbol of each free parameter: the caller's own, where one was given."""
+        return {name: to_sympy(Sym(name), self.ranges.symbols) for name in self.parameters}
+
+    @cached_property
+    def region(self) -> Region:
+        """The range of the parameters."""
+        return region_of(self.ranges.conditions)
+
+    @cached_property
+    def domain(self) -> Region:
+        """The range, with a free discount below 1. This is where formulas hold."""
+        if not variables(self.discount) or self.region.holds(1 - self.discount, ">"):
+            return self.region
+        discount = to_term(self.discount)
+        closed, below = apply("<=", discount, 1), apply("<", discount, 1)
+        conditions = [below if condition == closed else condition for condition in self.region.conditions]
+        return Region([*conditions, below])
+
+    def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> MDP:
+        """The model with these numbers written in for parameters, which are given by name or by symbol."""
+        written = {self.ranges.name(key): x for key, x in {**(values or {}), **named}.items()}
+        if not written:
+            return self
+        scalars = Scalars(self.parameters, self.fixed)
+        point = {name: scalars.number(x) for name, x in written.items()}
+        for name, x in point.items():
+            if variables(x):
+                raise InputError(f"{name} can be fixed only at a number, not at {written[name]}")
+        discount = point.get(self.ranges.discount or "")
+        if discount is not None:
+            check_discount(discount, written[self.ranges.discount or ""])
+        ranges = self.ranges.at(point, written)
+        fields = self._mapped(lambda x: substitute(x, point))
+        fields |= {"ranges": ranges, "decimals": self.decimals or scalars.decimals}
+        model = object.__new__(type(self))
+        vars(model).update(
+            self.__getstate__() | fields | ({} if discount is None else {"discount": discount})
+        )
+        return model
+
+    def _mapped(self, change: Callable[[Exact], Exact]) -> dict[str, Any]:
+        """The fields that hold numbers, with `change` applied to each number."""
+        by_state = ("terminal", "state_rewards", "entry_rewards")
+        return {key: {s: change(x) for s, x in getattr(self, key).items()} for key in by_state} | {
+            "table": self.table.map(change, change),
+            "discount": change(self.discount),
+            "start": self.start and policies.without_zeros(self.start, change),
+            "policies": {name: policies.mapped(policy, change) for name, policy in self.policies.items()},
+            "policy": self.policy and policies.mapped(self.policy, change),
+            "observations": self.observations and self.observations.map(change),
+        }
+
+    def replace(self, **keywords: Any) -> MDP:
+        """The model with other values for some keywords. `parameters` adds to those that it has."""
+        model = type(self)(**keywords_with(self, keywords))
+        vars(model)["decimals"] |= self.decimals
+        return model
+
+    def policy_named(self, mark: str) -> Policy:
+        """The model's own policy for "pi", the uniform one for "uniform", or one of `policies`."""
+        return policies.named(self, mark)
+
+    def label(self, name: State | Action) -> str:
+        """The text that stands for a state, an action or an observation."""
+        return self._labels[name] if name in self._labels else spelling(name)
+
+    def state(self, key: object) -> State:
+        """The model's own state, from that state or its label."""
+        try:
+            return self.states[self.index[key] if key in self.index else self._by_label[spelling(key)]]
+        except (KeyError, TypeError):
+            return find(key, self.states, "the model has no state")
+
+    def action(self, state: object, key: object) -> Action:
+        """The model's own action in a state, from that action or its label."""
+        state = self.state(state)
+        for action in self.actions(state):
+            if action == key:
+                return action
+        ended = " is terminal, so it" if state in self.terminal else ""
+        return find(
+            key, self.actions(state), f"the state {self.label(state)}{ended} has no action", self.label
+        )
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The names that mathematics about this model may use."""
+        kinds = self.states, self.all_actions, self.observations.names if self.observations else ()
+        states, actions, observations = (tuple(map(self.label, names)) for names in kinds)
+        return Vocabulary(
+            (*self.parameters, *self.fixed), states, actions, observations, tuple(self.policies)
+        )
+
+    @cached_property
+    def _labels(self) -> Mapping[Any, str]:
+        return unique_labels(self.states, self.all_actions)
+
+    @cached_property
+    def _by_label(self) -> Mapping[str, int]:
+        return {self.label(state): i for i, state in enumerate(self.states)}
+
+    @cached_property
+    def cache(self) -> dict[Any, Any]:
+        """A place for results that are derived from this model."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key in MDP.__annotations__}
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"a model cannot be changed; make another with replace({name}=…)")
