@@ -1,1 +1,8 @@
-"""Exact, explained and independently checked answers about Markov decision processes."""
+"""Exact, explained and independently checked answers about Markov decision processes.
+
+The public names are listed in `__init__.pyi`. Each is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -58,7 +58,7 @@ def until(P: Rows, stops: Mapping[int, Exact], r: Sequence[Exact] | None = None)
 
 
 def stationary(P: Rows, states: list[int]) -> dict[int, Exact]:
-    """The shares of time in a closed class: in proportion to the visits between returns to its first state."""
+    """The shares of time in a closed class, from the visits between returns to its first state."""
     place = {i: k for k, i in enumerate(states)}
     arrivals: list[dict[int, Exact]] = [{} for _ in states]
     for i in states:

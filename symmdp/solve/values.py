@@ -8,22 +8,34 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import lcm
 
-from symmdp.algebra import Exact, Piece, Rational, Region, Vector, fixed_point, relation, substitute, total
+from symmdp.algebra import (
+    Exact,
+    Piece,
+    Rational,
+    Region,
+    Vector,
+    fixed_point,
+    relation,
+    substitute,
+    subtract,
+    total,
+)
 from symmdp.model import MDP
 from symmdp.model.certificate import LongRun
-from symmdp.solve.chain import Chain, expected_reward
-from symmdp.solve.longrun import long_runs
-from symmdp.syntax.term import INFINITY, UNDEFINED, joined
+from symmdp.model.quantities import pair_of, resolve, state_of
+from symmdp.solve.chain import Chain, expected_reward, induced_chain, left_out
+from symmdp.solve.longrun import ONE, ZERO, long_runs
+from symmdp.syntax.term import INFINITY, UNDEFINED, Quantity, joined
 
 Weights = Mapping[Hashable, Exact]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Values:
     chain: Chain
     solution: Vector | list[LongRun]  # the second at discount 1
 
-    def expectation(self, weights: Weights, reward: Exact = Rational(0)) -> list[Piece]:
+    def expectation(self, weights: Weights, reward: Exact = ZERO) -> list[Piece]:
         """reward + Σ weight·V(state), by cases."""
         terms = [(self.chain.index[s], w) for s, w in weights.items()]
         if isinstance(v := self.solution, Vector):
@@ -35,9 +47,47 @@ def evaluate_chain(chain: Chain, gamma: Exact, region: Region) -> Values:
     return Values(chain, long_runs(chain, region) if gamma == 1 else fixed_point(chain.r, gamma, chain.P))
 
 
-def counting_visits(chain: Chain, state: Hashable) -> Chain:
-    """The chain that pays 1 in this state alone. Its values are a column of the occupancy matrix."""
-    return replace(chain, r=[Rational(int(s == state)) for s in chain.states])
+def chain_of(mdp: MDP, policy: str) -> Chain:
+    """The chain of a named policy, built once for each model."""
+    if (Chain, policy) not in mdp.cache:
+        mdp.cache[Chain, policy] = induced_chain(mdp, mdp.policy_named(policy))
+    return mdp.cache[Chain, policy]
+
+
+def values_of(mdp: MDP, quantity: Quantity) -> Values:
+    """The values that a quantity is read from. For an occupancy, the reward is 1 in the state counted."""
+    policy = resolve(mdp, quantity).policy or "pi"
+    counted = [state_of(mdp, quantity, -1)] if quantity.kind == "occupancy" else []
+    if (key := (Values, policy, *counted)) not in mdp.cache:
+        chain = chain_of(mdp, policy)
+        if counted:
+            chain = replace(chain, r=[Rational(int(s in counted)) for s in chain.states])
+        mdp.cache[key] = evaluate_chain(chain, mdp.discount, mdp.domain)
+    return mdp.cache[key]
+
+
+def pieces(mdp: MDP, quantity: Quantity) -> list[Piece]:
+    """V, Q, A, J, δ or an occupancy under a policy, by cases."""
+    values = values_of(mdp, quantity)
+
+    def expectation(weights: Weights, reward: Exact = ZERO) -> list[Piece]:
+        for s in weights:
+            if s not in values.chain.index:
+                raise left_out(mdp, mdp.policy_named(resolve(mdp, quantity).policy or "pi"), s)
+        return values.expectation(weights, reward)
+
+    def V() -> list[Piece]:
+        return expectation({state_of(mdp, quantity): ONE})
+
+    match quantity.kind, len(quantity.args):
+        case ("V", _) | ("occupancy", 2):
+            return V()
+        case "J" | "occupancy", _:
+            return expectation({s: p for s, p in (mdp.start or {}).items() if p})
+        case "delta", 1:
+            return subtract(V(), V())
+    Q = expectation(*lookahead(mdp, *pair_of(mdp, quantity)))
+    return Q if quantity.kind == "Q" else subtract(Q, V())
 
 
 def lookahead(mdp: MDP, s: Hashable, a: Hashable) -> tuple[Weights, Exact]:

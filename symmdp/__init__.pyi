@@ -1,0 +1,12 @@
+from .answers.answer import Answer as Answer
+from .answers.table import Table as Table
+from .answers.tables import advantage as advantage
+from .answers.tables import ask as ask
+from .answers.tables import occupancy as occupancy
+from .answers.tables import q as q
+from .answers.tables import td_error as td_error
+from .answers.tables import value as value
+from .errors import InputError as InputError
+from .errors import LimitError as LimitError
+from .model import MDP as MDP
+from .syntax import Notation as Notation

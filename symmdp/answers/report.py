@@ -1,0 +1,122 @@
+"""Answers as a reader is shown them, and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from symmdp.algebra import Rational, RationalFunction, size, to_term
+from symmdp.algebra.polynomial import degrees
+from symmdp.answers.answer import Answer
+from symmdp.answers.topics import answer
+from symmdp.display import Display
+from symmdp.errors import LimitError
+from symmdp.model import MDP
+from symmdp.proof.derivation import Derivation
+from symmdp.proof.verdict import Finding, worst
+from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph
+from symmdp.render.subjects import status, working
+from symmdp.syntax.term import Quantity, Sym, Term, Words, equation, joined
+
+MAX_SHOWN = 150  # answers; of more, only the first few are displayed
+FIRST_FEW = 8
+LONGEST_SHOWN = 12_000  # binary digits in one formula; a longer one is described
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Display):
+    model: MDP
+    quantities: Sequence[Quantity]
+    working: bool = False
+    method: str | None = None
+
+    def answers(self, most: int | None = None) -> list[Answer]:
+        return [answer(self.model, quantity) for quantity in self.quantities[:most]]
+
+    def derivations(self) -> list[Derivation]:
+        """One for each group of answers that share their working."""
+        if len(self.quantities) > MAX_SHOWN:
+            raise LimitError(
+                f"the working for {len(self.quantities):,} answers is past the limit of {MAX_SHOWN}"
+            )
+        groups: dict[tuple, dict[Quantity, Term]] = {}
+        for each in self.answers():
+            groups.setdefault((each.explain, each.quantity.policy), {})[each.quantity] = each.term
+        return [explain(self.model, claims, self.method) for (explain, _), claims in groups.items()]
+
+    def _working(self) -> tuple[list[Derivation], list[str]]:
+        """The derivations to show, or why there are none."""
+        try:
+            return self.derivations() if self.working else [], []
+        except LimitError as error:
+            return [], [f"No working is shown: {error}."]
+
+    def finding(self) -> Finding:
+        return worst(*(each.finding for each in self._shown()))
+
+    def _shown(self) -> list[Answer]:
+        return self.answers(None if len(self.quantities) <= MAX_SHOWN else FIRST_FEW)
+
+    def document(self) -> Document:
+        shown, (derivations, excuses) = self._shown(), self._working()
+        blocks: list[Block] = [Paragraph((note,)) for note in (*self.model.notes, *excuses)]
+        for derivation in derivations:
+            if len(derivations) > 1:
+                blocks.append(Heading(derivation.title, 1))
+            blocks += working(derivation)
+        if self.working:
+            blocks.append(Heading(("Answers" if shown[1:] else "Answer",), 1 if derivations[1:] else 2))
+        blocks += _answer_blocks(shown)
+        if rest := len(self.quantities) - len(shown):
+            blocks.append(Paragraph((f"… and {rest:,} more. Ask for them by name, or export them as JSON.",)))
+        blocks += map(
+            Paragraph, [*_range(self.model), *dict.fromkeys(n for each in shown for n in each.notes)]
+        )
+        blocks.append(status(worst(self.finding(), *(derivation.finding for derivation in derivations))))
+        title = (self.model.name,) if self.working and self.model.name else ()
+        return Document(title, tuple(blocks), self.model.notation)
+
+    def data(self) -> dict[str, Any]:
+        from symmdp.formats.answers import answers_data
+
+        return answers_data(self.model, [each.entry() for each in self.answers()], self._working()[0])
+
+
+def _answer_blocks(answers: list[Answer]) -> Iterator[Block]:
+    lines = [Line(each.statement, _roughly(each)) for each in answers if not _too_long(each)]
+    if lines:
+        yield Equations(tuple(lines))
+    for each in filter(_too_long, answers):
+        x = each.value
+        if isinstance(x, RationalFunction):
+            top, bottom = (max(degrees(poly)) for poly in (x.num, x.den))
+            yield Paragraph((each.quantity, f" is a ratio of polynomials of degrees {top} and {bottom}."))
+        else:
+            yield Paragraph((each.quantity, " ", *_roughly(each), ", a fraction too long to show."))
+
+
+def _too_long(answer: Answer) -> bool:
+    x = answer.value
+    if isinstance(x, RationalFunction):
+        return size(x) * max(c.bit_length() + 8 for c in (*x.num.coeffs(), *x.den.coeffs())) > LONGEST_SHOWN
+    return isinstance(x, Rational) and x.height_bits() > LONGEST_SHOWN // 12
+
+
+def _roughly(answer: Answer) -> Words:
+    """A fraction as a decimal, for the margin."""
+    x = answer.value
+    if not isinstance(x, Rational) or x.denominator == 1 or abs(x) > 10**300:
+        return ()
+    text = f"{int(x.numerator) / int(x.denominator):.6g}"
+    return (
+        f"{'=' if Rational(*Fraction(text).as_integer_ratio()) == x else '≈'} {text}".replace(
+            "-", "−", x < 0
+        ),
+    )
+
+
+def _range(mdp: MDP) -> Iterator[Words]:
+    """Where the answers hold."""
+    fixed = [equation(Sym(name), to_term(x, mdp.decimals)) for name, x in mdp.fixed.items()]
+    if conditions := [*fixed, *mdp.domain.conditions]:
+        yield ("for ", joined("and", conditions))

@@ -1,0 +1,68 @@
+"""The functions that ask a model for a quantity."""
+
+from typing import Any
+
+from symmdp.answers.table import Table
+from symmdp.answers.topics import answer, is_whole, read
+from symmdp.model import MDP
+from symmdp.syntax.term import Quantity
+
+
+def ask(mdp: MDP, quantity: str) -> Any:
+    """Any quantity, written as on the command line: an `Answer` for "V(S0)", and a `Table` for "V".
+
+    >>> import symmdp as sm
+    >>> sm.ask(sm.load("cyclic"), "Q(S2, a2)").at(gamma=1).exact
+    251/44
+    """
+    asked = read(mdp, quantity)
+    return answer(mdp, asked) if is_whole(asked) else Table(mdp, asked)
+
+
+def value(mdp: MDP, policy: Any = None) -> Table:
+    """The value of each state.
+
+    Parameters
+    ----------
+    policy
+        A policy's name, "uniform", a table or a function of the state. Left out, it is the model's own
+        policy or, where the model has none, an optimal one.
+
+    Examples
+    --------
+    >>> import symmdp as sm
+    >>> V = sm.value(sm.load("cyclic"))
+    >>> V["S0"], V.at(gamma=0.9)["S0"], V.verdict
+    ((52*gamma + 95)/(25 - 3*gamma**2), 14180/2257, 'verified')
+    """
+    return Table(*under(mdp, policy, "V"))
+
+
+def q(mdp: MDP, policy: Any = None) -> Table:
+    """The value of taking each action in each state, and then following the policy."""
+    return Table(*under(mdp, policy, "Q"))
+
+
+def advantage(mdp: MDP, policy: Any = None) -> Table:
+    """A(s, a) = Q(s, a) − V(s)."""
+    return Table(*under(mdp, policy, "A"))
+
+
+def td_error(mdp: MDP, policy: Any = None) -> Table:
+    """The expected TD error r + γV(s′) − V(s), given each state and action."""
+    return Table(*under(mdp, policy, "delta"), "sa")
+
+
+def occupancy(mdp: MDP, policy: Any = None) -> Table:
+    """(I − γP)⁻¹: the discounted visits to each state from each state. A terminal state counts once."""
+    return Table(*under(mdp, policy, "occupancy"), "ss")
+
+
+def under(mdp: MDP, policy: Any, kind: str) -> tuple[MDP, Quantity]:
+    """A quantity under a policy, and a model that knows the policy."""
+    if policy is None:
+        return mdp, Quantity(kind)
+    if isinstance(policy, str):
+        mdp.policy_named(policy)
+        return mdp, Quantity(kind, policy=policy)
+    return mdp.replace(policy=policy), Quantity(kind)

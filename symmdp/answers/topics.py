@@ -1,0 +1,64 @@
+"""From a quantity to the module that answers it."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from importlib import import_module
+
+from symmdp.answers.answer import Answer
+from symmdp.errors import InputError
+from symmdp.model import MDP
+from symmdp.model.quantities import names, resolve
+from symmdp.syntax import parse_quantity, to_text
+from symmdp.syntax.term import Name, Quantity
+
+# Each module has `answer(mdp, quantity)`. A kind that is not listed goes by its policy and its horizon.
+TOPICS = {
+    "r": "rewards",
+}
+
+# What a quantity that is short of arguments is asked of: every state, or every state and action.
+RANGES = {"V": "s", "Q": "sa", "A": "sa", "r": "sa", "delta": "s", "occupancy": "s"}
+RANGES |= dict.fromkeys(["gain", "bias", "stationary"], "s")
+
+
+def answer(mdp: MDP, quantity: Quantity) -> Answer:
+    """The checked answer for one quantity. One that is optimal for want of a policy is marked so."""
+    resolved = resolve(mdp, quantity)
+    if resolved.policy == "*":
+        quantity = replace(quantity, policy="*")
+    if quantity not in mdp.cache:
+        if mdp.start is None and (quantity.kind, len(quantity.args)) in (("J", 0), ("occupancy", 1)):
+            raise InputError(f"{to_text(quantity)} needs a start, and the model has none")
+        usual = "horizon" if resolved.steps is not None else "optimal" if resolved.policy == "*" else "values"
+        topic = import_module(f"symmdp.answers.{TOPICS.get(quantity.kind, usual)}")
+        mdp.cache[quantity] = topic.answer(mdp, quantity)
+    return mdp.cache[quantity]
+
+
+def read(mdp: MDP, text: str | Quantity) -> Quantity:
+    return text if isinstance(text, Quantity) else parse_quantity(text, mdp.vocabulary)
+
+
+def is_whole(quantity: Quantity) -> bool:
+    """Whether it has all of its arguments, and so is one answer rather than a table."""
+    return len(quantity.args) >= len(RANGES.get(quantity.kind, ""))
+
+
+def entries(mdp: MDP, quantity: Quantity, sorts: str | None = None) -> dict[Hashable, Quantity]:
+    """The quantities that `V` or `Q(s)` stands for, by state or by pair. A partial policy has fewer."""
+    from symmdp.answers.values import covered
+
+    sorts = sorts or ("ss" if quantity.kind == "occupancy" and mdp.start is None else RANGES[quantity.kind])
+    known = covered(mdp, quantity)
+    given = [mdp.state(arg.text) for arg in quantity.args if isinstance(arg, Name)]
+
+    def keys(s: Hashable) -> Iterator[tuple[Hashable, ...]]:
+        if sorts == "s":
+            yield (s,)
+        elif sorts == "ss":
+            yield from ((s, other) for other in known)
+        else:
+            yield from ((s, a) for a, moves in mdp.outcomes[s].items() if all(o.next in known for o in moves))
+
+    found = [key for s in given or known for key in keys(s)]
+    return {key if key[1:] else key[0]: replace(quantity, args=names(mdp, *key)) for key in found}

@@ -1,0 +1,131 @@
+"""The equation that defines each quantity, built from the model's rows as written."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+
+from symmdp.algebra import Exact, evaluate, to_term
+from symmdp.model import MDP
+from symmdp.model.quantities import names, pair_of, resolve, state_of
+from symmdp.proof.rows import moves
+from symmdp.proof.verdict import Refuted, require
+from symmdp.syntax import to_text
+from symmdp.syntax.term import ONE, ZERO, Num, Quantity, Term, joined, term
+
+
+def definition(mdp: MDP, quantity: Quantity) -> Term:
+    """The right side of a quantity's own equation, whose quantities are marked as it is."""
+    if quantity.kind not in DEFINITIONS:
+        raise Refuted(f"{to_text(quantity)} has no defining equation")
+    return DEFINITIONS[quantity.kind](mdp, quantity)
+
+
+def _weighted(mdp: MDP, parts: Iterable[tuple[Exact, Term]]) -> Term:
+    return joined("+", (x if w == 1 else to_term(w, mdp.decimals) * x for w, x in parts if w))
+
+
+def _like(mdp: MDP, quantity: Quantity, kind: str, *args: Hashable) -> Quantity:
+    return replace(quantity, kind=kind, args=names(mdp, *args))
+
+
+def _steps(mdp: MDP, quantity: Quantity) -> int | None:
+    if (steps := resolve(mdp, quantity).steps) is None:
+        return None
+    require(isinstance(steps, Num) and evaluate(steps).denominator == 1, "the horizon is not a whole number")
+    return int(evaluate(steps).numerator)
+
+
+def _after_a_step(mdp: MDP, quantity: Quantity) -> Quantity:
+    steps = _steps(mdp, quantity)
+    return quantity if steps is None else replace(quantity, steps=term(steps - 1))
+
+
+def _lookahead(mdp: MDP, quantity: Quantity, s: Hashable, a: Hashable) -> Term:
+    require(_steps(mdp, quantity) != 0, "no decision is left")
+    later, gamma = _after_a_step(mdp, quantity), to_term(mdp.discount, mdp.decimals)
+    return _weighted(
+        mdp,
+        (
+            (p, to_term(r, mdp.decimals) + gamma * _like(mdp, later, "V", next))
+            for p, r, next in moves(mdp)[s][a]
+        ),
+    )
+
+
+def _over_actions(mdp: MDP, quantity: Quantity, s: Hashable, each: Callable[[Hashable], Term]) -> Term:
+    """The best of the actions, or their mean under the policy."""
+    if (mark := resolve(mdp, quantity).policy) == "*":
+        return joined("min" if mdp.minimise else "max", map(each, moves(mdp)[s]))
+    policy = mdp.policy_named(mark or "pi")
+    require(s in policy, f"the policy has no action for {s}")
+    return _weighted(mdp, ((w, each(a)) for a, w in policy[s].items()))
+
+
+def _value(mdp: MDP, quantity: Quantity) -> Term:
+    if (s := state_of(mdp, quantity)) in mdp.terminal:
+        return to_term(mdp.terminal[s], mdp.decimals)
+    if _steps(mdp, quantity) == 0:
+        return ZERO
+    return _over_actions(mdp, quantity, s, lambda a: _lookahead(mdp, quantity, s, a))
+
+
+def _action_value(mdp: MDP, quantity: Quantity) -> Term:
+    return _lookahead(mdp, quantity, *pair_of(mdp, quantity))
+
+
+def _advantage(mdp: MDP, quantity: Quantity) -> Term:
+    return replace(quantity, kind="Q") - _like(mdp, quantity, "V", state_of(mdp, quantity))
+
+
+def _td_error(mdp: MDP, quantity: Quantity) -> Term:
+    own = _like(mdp, quantity, "V", state_of(mdp, quantity))
+    return (_action_value(mdp, quantity) if len(quantity.args) == 2 else _value(mdp, own)) - own
+
+
+def _from_start(mdp: MDP, each: Callable[[Hashable], Term]) -> Term:
+    if mdp.start is None:
+        raise Refuted("the model has no start")
+    return _weighted(mdp, ((p, each(s)) for s, p in mdp.start.items()))
+
+
+def _expected_return(mdp: MDP, quantity: Quantity) -> Term:
+    return _from_start(mdp, lambda s: _like(mdp, quantity, "V", s))
+
+
+def _reward(mdp: MDP, quantity: Quantity) -> Term:
+    s = state_of(mdp, quantity)
+
+    def mean(a: Hashable) -> Term:
+        return _weighted(mdp, ((p, to_term(r, mdp.decimals)) for p, r, _ in moves(mdp)[s][a]))
+
+    return (
+        mean(pair_of(mdp, quantity)[1]) if len(quantity.args) == 2 else _over_actions(mdp, quantity, s, mean)
+    )
+
+
+def _occupancy(mdp: MDP, quantity: Quantity) -> Term:
+    s, counted = state_of(mdp, quantity), state_of(mdp, quantity, -1)
+    require(resolve(mdp, quantity).policy != "*", "an occupancy needs a policy")
+    if len(quantity.args) == 1:
+        return _from_start(mdp, lambda start: _like(mdp, quantity, "occupancy", start, counted))
+    now = [ONE] if s == counted and (s in mdp.terminal or _steps(mdp, quantity) != 0) else []
+    if s in mdp.terminal or _steps(mdp, quantity) == 0:
+        return joined("+", now)
+    later = _after_a_step(mdp, quantity)
+
+    def ahead(a: Hashable) -> Term:
+        return _weighted(
+            mdp, ((p, _like(mdp, later, "occupancy", next, counted)) for p, _, next in moves(mdp)[s][a])
+        )
+
+    return joined("+", [*now, to_term(mdp.discount, mdp.decimals) * _over_actions(mdp, quantity, s, ahead)])
+
+
+DEFINITIONS: dict[str, Callable[[MDP, Quantity], Term]] = {
+    "V": _value,
+    "Q": _action_value,
+    "A": _advantage,
+    "delta": _td_error,
+    "J": _expected_return,
+    "r": _reward,
+    "occupancy": _occupancy,
+}
