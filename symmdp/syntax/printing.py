@@ -115,9 +115,9 @@ class Printer:
 
     def number(self, x: Num) -> Printed:
         style = "fractions" if self.target is SOURCE else self.notation.numbers
-        if style == "decimals" or (style == "written" and x.places is not None):
-            if (places := spelling.decimal_places(x.value)) is not None:
-                return Printed(spelling.decimal(x.value, max(places, x.places or 0)))
+        wanted = style == "decimals" or (style == "written" and x.places is not None)
+        if wanted and (places := spelling.decimal_places(x.value)) is not None:
+            return Printed(spelling.decimal(x.value, max(places, x.places or 0)))
         top, bottom = (Printed(spelling.digits(n)) for n in x.value.as_integer_ratio())
         return top if bottom.text == "1" else self.quotient(top, bottom)
 
@@ -140,6 +140,8 @@ class Printer:
 
     def times(self, left: Term, right: Term, before: str, after: str) -> str:
         """What stands between two factors: nothing, unless they would then run together."""
+        if isinstance(right, Binder) and self.target is TEXT and not after.startswith("("):
+            return " "
         opens = after.startswith(("(", r"\left("))
         while isinstance(right, Apply) and right.op == "^":
             right = right.args[0]
@@ -264,9 +266,7 @@ class Printer:
         if x.op == "lim" and x.bounds:
             under = self.piece("to", under, self(x.bounds[0]))
         elif x.op == "forall" and len(x.bounds) == 2:
-            under = self(
-                Apply("and", (Apply("<=", (x.bounds[0], x.variable)), Apply("<=", (x.variable, x.bounds[1]))))
-            )
+            under = self.piece("range", under, *map(self, x.bounds))
         elif x.bounds:
             under = self.filled(INFIX["=" if len(x.bounds) == 2 else "in"], under, self(x.bounds[0]))
         if x.op == "forall":

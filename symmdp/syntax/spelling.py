@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from symmdp.syntax.symbols import GREEK, PIECES, Target, escape_latex, fill, typst_string
+from symmdp.syntax.symbols import GREEK, PIECES, Target, fill, latex_words, typst_string
 
-SYMBOL = re.compile(r"([A-Za-z]+)(?:(\d+)|_([A-Za-z0-9]+))?('*)")
+SYMBOL = re.compile(r"([A-Za-z]+)(?:(\d+)|_([A-Za-z]+|[0-9]+))?('*)")
 
 
 def digits(n: int) -> str:
@@ -34,10 +34,11 @@ def ordinal(n: int) -> str:
 
 def word(text: str, target: Target, font: str = "word") -> str:
     """Any text, upright or as italic `letters`, with nothing in it taken as markup."""
-    if target is Target.LATEX and font == "letters" and not (text.isascii() and text.isalnum()):
-        return rf"\textit{{{escape_latex(text)}}}"
-    escape = {Target.LATEX: escape_latex, Target.TYPST: typst_string}.get(target, str)
-    return fill(PIECES[font][target], escape(text))
+    if target is Target.LATEX:
+        return latex_words(text, "mathit" if font == "letters" else "text")
+    if target is Target.TYPST:
+        return f"italic({typst_string(text)})" if font == "letters" else typst_string(text)
+    return text
 
 
 def symbol(name: str, target: Target, font: str = "letters") -> str:
@@ -51,9 +52,9 @@ def symbol(name: str, target: Target, font: str = "letters") -> str:
     elif len(stem) > 1:
         stem = word(stem, target, font)
     if target is Target.TEXT:
-        return stem + number + (subscript and "_" + subscript) + primes
+        return stem + number + (subscript and "_" + GREEK.get(subscript, subscript)) + primes
     if below := number or subscript:
-        below = below if below.isdigit() or len(below) == 1 else word(below, target)
+        below = below if below.isdigit() or len(below) == 1 else symbol(below, target, "word")
         stem = fill(PIECES["below"][target], stem, below)
     return stem + primes
 

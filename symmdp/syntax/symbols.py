@@ -1,6 +1,7 @@
 """How each operator is written as text, LaTeX, Typst and SymPy source. A box stands for an argument."""
 
 import re
+import unicodedata
 from enum import IntEnum
 
 
@@ -10,46 +11,15 @@ class Target(IntEnum):
     TEXT, LATEX, TYPST, SOURCE = range(4)
 
 
-GREEK = dict(
-    zip(
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "iota",
-            "kappa",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "sigma",
-            "tau",
-            "upsilon",
-            "phi",
-            "chi",
-            "psi",
-            "omega",
-            "Gamma",
-            "Delta",
-            "Theta",
-            "Lambda",
-            "Xi",
-            "Pi",
-            "Phi",
-            "Psi",
-            "Omega",
-        ],
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΦΨΩ",
-        strict=True,
-    )
-)
+GREEK = {
+    name: unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('MBD', 'MD')}")
+    for case, names in {
+        "SMALL": "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+        "upsilon phi chi psi omega",
+        "CAPITAL": "Gamma Delta Theta Lambda Xi Pi Phi Psi Omega",
+    }.items()
+    for name in names.split()
+}
 SUPERSCRIPTS = dict(zip("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True))
 
 INFIX = {
@@ -75,6 +45,7 @@ ENCLOSING = {
     "ceil": ("⌈□⌉", r"\left\lceil □\right\rceil", "ceil(□)", "ceiling(□)"),
     "floor": ("⌊□⌋", r"\left\lfloor □\right\rfloor", "floor(□)", "floor(□)"),
     "norm": ("‖□‖", r"\left\|□\right\|", "norm(□)", "norm(□)"),
+    "truncated": ("□…", r"□\dots", "□ dots", "□"),
     "set": ("{□}", r"\left\{□\right\}", "{□}", "FiniteSet(□)"),
     "tuple": ("(□)", r"\left(□\right)", "(□)", "Tuple(□)"),
     "oo": ("∞", r"\infty", "infinity", "oo"),
@@ -86,8 +57,8 @@ BINDERS = {
     "sum": ("Σ", r"\sum", "sum", "Sum"),
     "max": ("max", r"\max", "max", "Max"),
     "min": ("min", r"\min", "min", "Min"),
-    "argmax": ("argmax", r"\operatorname*{argmax}", 'op("argmax", limits: #true)', "argmax"),
-    "argmin": ("argmin", r"\operatorname*{argmin}", 'op("argmin", limits: #true)', "argmin"),
+    "argmax": ("argmax", r"\arg\max", 'op("argmax", limits: #true)', "argmax"),
+    "argmin": ("argmin", r"\arg\min", 'op("argmin", limits: #true)', "argmin"),
     "lim": ("lim", r"\lim", "lim", "Limit"),
 }
 
@@ -105,6 +76,7 @@ PIECES = {
     "transpose": ("□ᵀ", r"□^{\top}", "□^top", "Transpose(□)"),
     "given": ("□ | □", r"□ \mid □", "□ mid(|) □", "□ | □"),
     "to": ("□→□", r"□ \to □", "□ -> □", "□, □"),
+    "range": ("□ = □..□", "□ = □..□", "□ = □..□", "□, □, □"),
     "and": (" and ", r" \text{ and } ", ' "and" ', "And(□)"),
     "or": (" or ", r" \text{ or } ", ' "or" ', "Or(□)"),
     "not": ("not □", r"\text{not } □", '"not" □', "Not(□)"),
@@ -116,12 +88,10 @@ PIECES = {
     "case": ("□ if □", r"□ & \text{if } □", '□ quad & "if" □', "(□, □)"),
     "otherwise": ("□ otherwise", r"□ & \text{otherwise}", '□ quad & "otherwise"', "(□, True)"),
     "next case": ("; ", r" \\ ", ", ", ", "),
-    "matrix": ("[[□]]", r"\begin{bmatrix} □ \end{bmatrix}", 'mat(delim: "[", □)', "Matrix([[□]])"),
-    "next row": ("], [", r" \\ ", "; ", "], ["),
+    "matrix": ("[□]", r"\begin{bmatrix} □ \end{bmatrix}", 'mat(delim: "[", □)', "Matrix([[□]])"),
+    "next row": ("; ", r" \\ ", "; ", "], ["),
     "next column": (", ", " & ", ", ", ", "),
     "root": ("(□ real root of □)", r"\left(\text{□ real root of } □\right)", '("□ real root of" □)', ""),
-    "word": ("□", r"\text{□}", "□", "□"),
-    "letters": ("□", r"\mathit{□}", "italic(□)", "□"),
 }
 
 LATEX_ESCAPES = {character: "\\" + character for character in "#$%&_{}"} | {
@@ -146,6 +116,20 @@ def escape_latex(text: str) -> str:
     50\% of a\_1
     """
     return re.sub(r"\s+", " ", text).translate(str.maketrans(LATEX_ESCAPES))
+
+
+def latex_words(text: str, font: str = "text") -> str:
+    r"""Text for mathematics mode. Special characters stand outside \text, where MathJax too takes them.
+
+    >>> print(latex_words("a_1"))
+    \text{a}\_\text{1}
+    """
+    parts = re.split(r"([#$%&_{}\\^~<>|])", re.sub(r"\s+", " ", text))
+    signs = {"\\": r"{\backslash}", "^": r"{\wedge}", "~": r"{\sim}", "<": "{<}", ">": "{>}", "|": "{|}"}
+    return "".join(
+        signs.get(part, "\\" + part) if i % 2 else part and rf"\{font}{{{part}}}"
+        for i, part in enumerate(parts)
+    )
 
 
 def typst_string(text: str) -> str:
