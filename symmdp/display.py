@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -57,7 +58,9 @@ class Display:
         save(self, path, format, notation, detail)
 
     def __repr__(self) -> str:
-        return str(self.export()).rstrip("\n")
+        from symmdp.render.text import for_terminal
+
+        return for_terminal(str(self.export()).rstrip("\n"), getattr(sys.stdout, "encoding", None))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from symmdp.render.export import notebook_bundle

@@ -1,4 +1,4 @@
-"""The one document tree, which every writer reads. Its strings are plain text, and its mathematics is Terms."""
+"""The one document tree, which every writer reads. Its strings are plain text, never markup."""
 
 from __future__ import annotations
 

@@ -1,0 +1,139 @@
+"""A document as Markdown with LaTeX mathematics, for Jupyter and for code hosts."""
+
+import re
+import textwrap
+from base64 import b64encode
+from dataclasses import replace
+
+from symmdp.render.document import Document, Equations, Figure, Fold, Item, Table
+from symmdp.render.flow import wrapped
+from symmdp.render.layout import BESIDE_A_REASON, LONGEST_HEAD, PAGE, Row, length, links
+from symmdp.render.web import portable
+from symmdp.render.writer import Writer
+from symmdp.syntax import escape_latex, notation, to_text
+from symmdp.syntax.symbols import Target
+from symmdp.syntax.term import Term, Words
+
+# Markdown would take these for its own marks, and code hosts refuse \operatorname.
+RESPELT = {
+    r"\operatorname*{argmax}": r"\mathop{\mathrm{argmax}}\limits",
+    r"\operatorname*{argmin}": r"\mathop{\mathrm{argmin}}\limits",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    "|": r"\vert ",
+    "*": r"\ast ",
+    "}_": "} _ ",
+    ")_": ") _ ",
+}
+ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>$</span>"}
+
+
+def formula(latex: str) -> str:
+    marks = "|".join(map(re.escape, RESPELT))
+    return re.sub(marks, lambda mark: RESPELT[mark[0]], portable(latex)).strip()
+
+
+def _visible(latex: str) -> int:
+    return len(re.sub(r"\\text|\\[a-zA-Z]+(?=[a-zA-Z])|[\\{}^_]", "", latex))
+
+
+class MarkdownWriter(Writer):
+    target = Target.LATEX
+
+    def text(self, text: str) -> str:
+        text = re.sub(r"([\\`*_\[\]|~#]|(?<=http):|(?<=https):)", r"\\\1", re.sub(r"\s+", " ", text))
+        return re.sub("[<>&$]", lambda mark: ENTITIES[mark[0]], text)
+
+    def inline(self, x: Term) -> str:
+        return " ".join(f"${formula(line)}$" for line in wrapped(self.pieces(x), PAGE // 2, _visible))
+
+    def paragraph(self, words: Words) -> str:
+        """Text that would open a list, or underline a heading, is escaped."""
+        return re.sub(r"^(\d+(?=[.)])|(?=[-+=]))", r"\1\\", self.words(words).strip())
+
+    def heading(self, words: Words, level: int) -> str:
+        text = self.words(words).strip()
+        return text and (f"### {text}" if level == 1 else f"**{text}**")
+
+    def equations(self, rows: list[Row]) -> str:
+        """Unfolded detail follows its line as a quotation. The rest is in one fold, under the last line."""
+        parts, run = [], []
+        for row in rows:
+            run.append(row)
+            if row.unfolded:
+                parts += [self.aligned(run), textwrap.indent(self.blocks(row.detail), "> ", lambda _: True)]
+                run = []
+        parts.append(self.aligned(run) if run else "")
+        if folded := tuple(replace(row, unfolded=True) for row in rows if row.detail and not row.unfolded):
+            parts.append(self.fold(Fold(("Smaller steps",), (Equations(folded),))))
+        return "\n\n".join(filter(None, parts))
+
+    def aligned(self, rows: list[Row]) -> str:
+        beside = all(length((row.statement,)) <= PAGE - 10 for row in rows)
+        lines = []
+        for row in rows:
+            lines += self.row(row)
+            if reason := self.reason(row.reason):
+                if beside and length(row.reason) < BESIDE_A_REASON:
+                    lines[-1] += rf" && {reason}"
+                else:
+                    lines.append(rf"& \qquad {reason}")
+        return "$$\n\\begin{aligned}\n" + " \\\\\n".join(map(formula, lines)) + "\n\\end{aligned}\n$$"
+
+    def row(self, row: Row) -> list[str]:
+        """The lines of a statement, aligned at its first relation."""
+        left, chain = "", links(row.statement)
+        if row.head is None and chain and length(chain[0].args[:1]) <= LONGEST_HEAD:
+            row = replace(row, head=chain[0].args[0])
+            left = self.chained(row)[0]
+        first, *rest = wrapped(self.chained(row)[1], PAGE, _visible)
+        return [f"{left} & {first}", *(rf"& \qquad {line}" for line in rest)]
+
+    def reason(self, words: Words) -> str:
+        return "".join(
+            rf"\text{{{escape_latex(x)}}}" if isinstance(x, str) else f"{{{self.printer.whole(x)}}}"
+            for x in words
+        )
+
+    def fold(self, fold: Fold) -> str:
+        plain = "".join(x if isinstance(x, str) else to_text(x, self.notation) for x in fold.summary)
+        summary = re.sub("[<>&$]", lambda mark: ENTITIES[mark[0]], " ".join(plain.split()))
+        opening = f"<details{' open' * fold.unfolded}><summary>{summary}</summary>"
+        return f"{opening}\n\n{self.blocks(fold.blocks)}\n\n</details>"
+
+    def table(self, table: Table) -> str:
+        header = table.header or ((),) * len(table.rows[0])
+        rule = (("---",),) * len(header)
+        return "\n".join(f"| {' | '.join(map(self.words, row))} |" for row in (header, rule, *table.rows))
+
+    def item(self, item: Item) -> str:
+        margin = (" \N{EM SPACE}", *item.margin) if item.margin else ()
+        if item.label != "•":
+            return (
+                f"**{self.text(item.label)}** {self.words(item.words + margin)}\n\n{self.blocks(item.blocks)}"
+            )
+        inner = textwrap.indent(self.blocks(item.blocks), "  ")
+        return f"- {self.paragraph(item.words + margin)}\n\n{inner}".rstrip()
+
+    def verbatim(self, lines: list[str]) -> str:
+        text = "\n".join(lines)
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        return f"{fence}\n{text}\n{fence}"
+
+    def figure(self, figure: Figure) -> str:
+        """Code hosts do not show embedded pictures, so one is used only where nothing can stand in for it."""
+        if figure.instead:
+            return super().figure(figure)
+        from symmdp.render.plots.canvas import picture
+
+        image = b64encode(picture(figure.draw, "png")).decode()
+        return f"![figure](data:image/png;base64,{image})\n\n{self.paragraph(figure.caption)}"
+
+    def page_break(self) -> str:
+        return "---"
+
+
+def write(document: Document) -> str:
+    writer = MarkdownWriter(notation(document.notation))
+    return f"{writer.heading(document.title, 1)}\n\n{writer.blocks(document.blocks)}".strip() + "\n"

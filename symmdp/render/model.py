@@ -1,0 +1,133 @@
+"""A model as a paper would state it: its conventions in words, and then its transitions."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from symmdp.algebra import Exact, Rational, to_term
+from symmdp.model import MDP
+from symmdp.model.policy import Policy
+from symmdp.render.document import Block, Fold, Item, Items, Paragraph, Table
+from symmdp.render.gridworld import grid_rules, grid_table
+from symmdp.syntax.term import Name, Sym, Term, Words, equation, joined
+
+MOST_ROWS = 150  # of a table of transitions; a larger model is summarised
+MOST_LISTED = 30  # states in a sentence
+
+
+def model_blocks(mdp: MDP, transitions: bool = True) -> tuple[Block, ...]:
+    """All that a reader needs in order to solve the model. Leave out `transitions` beside a state diagram."""
+    facts = Items(tuple(Item(words) for words in _facts(mdp)))
+    return (*(_transitions(mdp) if transitions else ()), *_observations(mdp), facts)
+
+
+def number(mdp: MDP, x: Exact) -> Term:
+    """x in decimals or fractions, as the model's author writes."""
+    return to_term(x, mdp.decimals)
+
+
+def name(mdp: MDP, x: Any) -> Name:
+    return Name(mdp.label(x))
+
+
+def listed(items: Iterable[Words], separator: str = ", ") -> Words:
+    """The items in one phrase, cut short when there are many."""
+    shown = list(islice(items, MOST_LISTED + 1))
+    shown[MOST_LISTED:] = [("…",)] * (len(shown) > MOST_LISTED)
+    return tuple(word for item in shown for word in (separator, *item))[1:]
+
+
+def _noun(mdp: MDP) -> str:
+    return "cost" if mdp.minimise else "reward"
+
+
+def transition_table(mdp: MDP, most: int | None = None) -> Table:
+    """The rows as written. A state or an action is named only on its first row."""
+    rows, before = [], None
+    for row in islice(mdp.table.rows(), most):
+        state: Words = () if before and before[0] == row.state else (name(mdp, row.state),)
+        action: Words = () if before == row[:2] else (name(mdp, row.action),)
+        numbers = (number(mdp, row.probability),), (number(mdp, row.reward),)
+        rows.append((state, *[action] * mdp.has_actions, (name(mdp, row.next),), *numbers))
+        before = row[:2]
+    header = ("state", *["action"] * mdp.has_actions, "next", "probability", _noun(mdp))
+    return Table(tuple((word,) for word in header), tuple(rows))
+
+
+def _transitions(mdp: MDP) -> Iterator[Block]:
+    count = len(mdp.table.next)
+    if mdp.grid and max(mdp.grid.height, mdp.grid.width) <= MOST_LISTED:
+        yield grid_table(mdp, mdp.grid)
+        if rules := grid_rules(mdp, mdp.grid):
+            yield Items(tuple(map(Item, rules)))
+            yield from [Fold(("Transitions",), (transition_table(mdp),))] * (count <= MOST_ROWS)
+            return
+    if count > MOST_ROWS:
+        yield Paragraph(
+            (f"{len(mdp.states):,} states and {count:,} transitions, of which these are the first:",)
+        )
+    yield transition_table(mdp, 10 if count > MOST_ROWS else None)
+
+
+def _observations(mdp: MDP) -> Iterator[Block]:
+    if mdp.observations:
+        header = ("action", "next", "observation", "probability")
+        header = ("state", *header[2:]) if mdp.observations.by_state else header
+        rows = mdp.observations.rows()
+        cells = ((*((name(mdp, x),) for x in row[:-1]), (number(mdp, row[-1]),)) for row in rows[:MOST_ROWS])
+        yield Table(tuple((word,) for word in header), tuple(cells))
+        yield from [Paragraph((f"… and {len(rows) - MOST_ROWS:,} more rows.",))] * (len(rows) > MOST_ROWS)
+
+
+def _facts(mdp: MDP) -> Iterator[Words]:
+    discount = number(mdp, mdp.discount)
+    symbol = Sym(mdp.ranges.discount or "gamma")
+    named = mdp.ranges.discount is not None and discount != symbol
+    yield "The discount is ", equation(symbol, discount) if named else discount, "."
+    if ranges := list(_ranges(mdp)):
+        yield "Parameters: ", *listed(ranges, "; "), "."
+    if mdp.horizon is not None:
+        yield (f"The horizon is {mdp.horizon} decision{'s' * (mdp.horizon != 1)}.",)
+    if mdp.minimise:
+        yield ("The numbers are costs, which the agent minimises.",)
+    if mdp.terminal:
+        worth = ((name(mdp, s), " (worth ", number(mdp, x), ")") for s, x in mdp.terminal.items())
+        yield f"Terminal state{'s' * (len(mdp.terminal) > 1)}: ", *listed(worth), "."
+    for rewards, step in (mdp.state_rewards, "leaves"), (mdp.entry_rewards, "arrives in"):
+        if rewards:
+            each = ((number(mdp, x), " for ", name(mdp, s)) for s, x in rewards.items())
+            opening = f"Each step that {step} a state, even from it to itself, adds a {_noun(mdp)}: "
+            yield opening, *listed(each), "."
+    if mdp.start:
+        yield "Episodes start in ", *_distribution(mdp, mdp.start), "."
+    yield from _policies(mdp)
+    yield from ((note,) for note in mdp.notes)
+
+
+def _ranges(mdp: MDP) -> Iterator[Words]:
+    for parameter, conditions in mdp.ranges.conditions.items():
+        yield (joined("and", conditions),) if conditions else (Sym(parameter), " is real")
+    for parameter, x in mdp.fixed.items():
+        if parameter != mdp.ranges.discount:
+            yield (equation(Sym(parameter), number(mdp, x)),)
+
+
+def _distribution(mdp: MDP, weights: Mapping[Any, Exact]) -> Words:
+    if list(weights.values()) == [Rational(1)]:
+        return (name(mdp, *weights),)
+    return listed(((name(mdp, x), " with probability ", number(mdp, p)) for x, p in weights.items()), " or ")
+
+
+def _policies(mdp: MDP) -> Iterator[Words]:
+    def choices(policy: Policy) -> Words:
+        open_ = ((s, choice) for s, choice in policy.items() if len(mdp.actions(s)) > 1)
+        return listed(((*_distribution(mdp, choice), " in ", name(mdp, s)) for s, choice in open_), "; ")
+
+    for title, policy in mdp.policies.items():
+        yield f"The policy “{title}” takes ", *(choices(policy) or ("the only action",)), "."
+    if mdp.policy_name == "uniform":
+        yield "The policy ", Sym("pi"), " takes each of a state's actions with equal probability."
+    elif mdp.policy_name:
+        yield "The policy ", Sym("pi"), f" is “{mdp.policy_name}”."
+    elif mdp.policy and choices(mdp.policy):
+        yield "The policy ", Sym("pi"), " takes ", *choices(mdp.policy), "."

@@ -1,0 +1,45 @@
+#set document(date: none)
+#set page(paper: "a4", margin: 22mm, numbering: (n, of) => if of > 1 [#n], number-align: center)
+#set text(font: ("New Computer Modern", "New Computer Modern Math", "DejaVu Sans Mono"), size: 11pt, lang: "en")
+#set par(spacing: 0.95em)
+#show heading: set block(above: 1.3em, below: 0.9em)
+#show heading.where(level: 3): set text(size: 11pt)
+#show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+
+#let (good, bad, doubtful) = (rgb("#1a7f37"), rgb("#c62828"), rgb("#8a5a00"))
+#let status(colour, body) = block(above: 1.2em, text(fill: colour, body))
+
+// Shrinks what is wider than the page.
+#let fit(body, width: 140mm) = context {
+  let factor = width / calc.max(width, measure(body).width)
+  if factor < 1 { box(baseline: 45%, scale(factor * 100%, reflow: true, box(body))) } else { body }
+}
+#let inline-piece(body) = body
+#let display-piece(body) = $display(#body)$
+
+// A line of working, with its reason beside it or under it.
+#let hanging(body) = par(hanging-indent: 2em, body)
+#let margin(body) = text(size: 10pt, fill: luma(70), body)
+#let beside(formula, reason) = pad(left: 1.5em, grid(
+  columns: (1fr, 36%), column-gutter: 1em, align: horizon, hanging(formula), margin(reason),
+))
+#let across(formula, reason) = {
+  pad(left: 1.5em, hanging(formula))
+  if reason != [] { beside([], reason) }
+}
+#let detail(body) = pad(left: 2.5em, block(stroke: (left: 0.6pt + luma(170)), inset: (left: 0.4em, y: 0.2em), body))
+
+#let ruled(header, ..cells) = pad(left: 1.5em, table(
+  columns: header.len(), stroke: none, inset: (x: 0.6em, y: 0.45em), align: horizon,
+  table.header(table.hline(stroke: 0.8pt), ..header, table.hline(stroke: 0.4pt)),
+  ..cells, table.hline(stroke: 0.8pt),
+))
+#let squared(columns, ..cells) = pad(left: 1.5em, table(
+  columns: columns, stroke: 0.4pt, inset: 0.4em, align: center + horizon,
+  ..cells.pos().map(cell => grid(block(width: 2em), cell, align: center, inset: (y: 0.2em))),
+))
+#let item(label, words, marks, body) = grid(
+  columns: (auto, 1fr), column-gutter: 0.6em, label, [#words#h(1fr)#box(marks)#parbreak()#body],
+)
+#let typed(source) = pad(left: 1.5em, raw(source, block: true))
+#let picture(svg, caption) = align(center, block(breakable: false, [#image(bytes(svg), format: "svg")#caption]))

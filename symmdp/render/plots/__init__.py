@@ -1,0 +1,1 @@
+"""Pictures from plain data. Each drawing function takes an optional matplotlib `ax`, and returns it."""

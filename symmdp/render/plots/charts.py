@@ -1,0 +1,153 @@
+"""Quantities against one parameter, or over two."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle, product
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from symmdp.render.plots.canvas import COLOURS, FAINT, INK, canvas, tidy
+
+Floats = NDArray[np.float64]
+TINTS = ("#c6dbef", "#fdd9b5", "#c7e9c0", "#e3d0ea", "#fff3b0", "#f9c9cd", "#c9ece8", "#dddddd", "#e6d5bf")
+DASHES = ("-", "--", ":", "-.")
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A parameter, and the points at which it was sampled."""
+
+    label: str
+    points: Floats
+
+
+@dataclass(frozen=True)
+class Span:
+    """An interval of a parameter on which one policy is optimal."""
+
+    low: float
+    high: float
+    label: str
+
+
+def curves(
+    x: Axis,
+    values: Mapping[str, Floats],
+    name: str = "value",
+    spans: Sequence[Span] = (),
+    breakpoints: Mapping[float, str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw each labelled array against x. NaN leaves a gap, and ±∞ runs along the edge of the axes."""
+    ax = canvas(ax, (7.6, 4.2) if len(values) + len(spans) > 4 else (6.4, 4.0))
+    for (text, y), (dash, colour) in zip(values.items(), cycle(product(DASHES, COLOURS)), strict=False):
+        ax.plot(*_with_gaps(x.points, y), dash, color=colour, label=text if len(values) > 1 else None)
+        _mark_infinite(ax, x.points, y, colour)
+    tints = dict(zip(dict.fromkeys(span.label for span in spans), cycle(TINTS), strict=False))
+    for i, span in enumerate(spans):
+        first = all(span.label != earlier.label for earlier in spans[:i])
+        ax.axvspan(
+            span.low, span.high, color=tints[span.label], alpha=0.6, lw=0, label=first and span.label or None
+        )
+    ax.set_xlim(x.points[0], x.points[-1])
+    ax.set_ylim(_window(np.array(list(values.values())), x.points, list(breakpoints or ())))
+    if breakpoints:
+        _mark_breakpoints(ax, breakpoints)
+    return tidy(ax, x.label, name if len(values) > 1 else next(iter(values)))
+
+
+def _with_gaps(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The points, with a NaN at each jump: a step far steeper than both of its neighbours."""
+    y = np.where(np.isfinite(y), y, np.nan)
+    steps = np.pad(np.nan_to_num(abs(np.diff(y))), 1, mode="reflect")
+    noise = 1e-6 * np.nan_to_num(abs(y[1:])) + 1e-12
+    jumps = np.flatnonzero(steps[1:-1] > 50 * np.maximum(steps[:-2], steps[2:]) + noise) + 1
+    return np.insert(x, jumps, np.nan), np.insert(y, jumps, np.nan)
+
+
+def _mark_infinite(ax: Axes, x: Floats, y: Floats, colour: str) -> None:
+    edge = ax.get_xaxis_transform()
+    for value, height, sign, side in ((np.inf, 0.99, "+∞", "top"), (-np.inf, 0.01, "−∞", "bottom")):
+        if np.count_nonzero(where := y == value) > 1:
+            ax.plot(x, np.where(where, height, np.nan), color=colour, lw=3, transform=edge)
+            ax.text(
+                np.median(x[where]), 0.5 + (height - 0.5) * 0.96, sign, transform=edge, ha="center", va=side
+            )
+
+
+def _window(values: Floats, x: Floats, breakpoints: Sequence[float] = ()) -> tuple[float, float]:
+    """Limits that show every value, unless a pole would flatten the rest. Breakpoints stay in view."""
+    finite = np.where(np.isfinite(values), values, np.nan)
+    curves = [y for y in finite if not np.isnan(y).all()]
+    if not curves:
+        return -1, 1
+    at_breakpoints = finite[:, np.searchsorted(x, breakpoints).clip(max=len(x) - 1)]
+    usual = np.append(np.nanquantile(curves, [0.08, 0.92], axis=1), at_breakpoints)
+    low, high = np.nanmin(usual), np.nanmax(usual)
+    least, most, spread = np.nanmin(finite), np.nanmax(finite), high - low
+    low = least if low - least <= spread or not spread else low
+    high = most if most - high <= spread or not spread else high
+    margin = 0.06 * (high - low if high - low > 1e-9 * abs(high) else abs(high) or 1)
+    return low - margin, high + margin
+
+
+def _mark_breakpoints(ax: Axes, breakpoints: Mapping[float, str]) -> None:
+    """A dotted line at each, and its name above. Names that would collide move apart, on leader lines."""
+    low, high = ax.get_xlim()
+    points = sorted(breakpoints)
+    places = (np.array(points) - low) / (high - low)
+    crowded = bool((np.diff(places) < 0.2).any())
+    gaps = min(0.045, 1 / len(points)) * np.arange(len(points))
+    apart = np.minimum(np.maximum.accumulate(places - gaps), 1 - gaps[-1]) + gaps
+    for point, place, moved in zip(points, places, apart, strict=True):
+        ax.axvline(point, color=INK, lw=0.8, ls=":")
+        ax.annotate(
+            breakpoints[point],
+            (place, 1),
+            (moved, 1.04),
+            xycoords="axes fraction",
+            ha="center",
+            va="bottom",
+            fontsize="small",
+            rotation=90 * crowded,
+            arrowprops={"arrowstyle": "-", "color": FAINT, "lw": 0.8, "relpos": (0.5, 0), "shrinkB": 0},
+        )
+
+
+def heat_map(x: Axis, y: Axis, values: Floats, name: str, ax: Axes | None = None) -> Axes:
+    """Colour values[j, i] at (x[i], y[j]), with contours. What is not finite is left blank."""
+    ax = canvas(ax, (6.0, 4.4))
+    shown = np.ma.masked_invalid(values)
+    low, high = _window(values.reshape(1, -1), x.points)
+    least, most = (shown.min(), shown.max()) if shown.count() else (low, high)
+    extend = ("neither", "min", "max", "both")[int(least < low) + 2 * int(most > high)]
+    if most - least > 1e-9 * abs(most):
+        low, high = max(low, least), min(high, most)
+        levels = np.linspace(low, high, 10)[1:-1]
+        ax.contour(x.points, y.points, shown, levels, colors="white", linewidths=0.5, linestyles="solid")
+    mesh = ax.pcolormesh(x.points, y.points, shown, vmin=low, vmax=high, rasterized=True)
+    ax.figure.colorbar(mesh, ax=ax, label=name, extend=extend)
+    ax.set(xlabel=x.label, ylabel=y.label, xlim=x.points[[0, -1]], ylim=y.points[[0, -1]])
+    return ax
+
+
+def phase_diagram(x: Axis, y: Axis, regions: Mapping[str, NDArray[np.bool_]], ax: Axes | None = None) -> Axes:
+    """Tint and outline each labelled region, which holds at (x[i], y[j]) where its [j, i] is true."""
+    ax = canvas(ax, (7.2, 4.4))
+    hatches = product(("", "//", "..", "xx"), TINTS)
+    key = []
+    for text, inside in regions.items():
+        if inside.any():
+            hatch, tint = next(hatches, ("", "white"))
+            ax.contourf(x.points, y.points, 1.0 * inside, [0.5, 1.5], colors=[to_rgba(tint)], hatches=[hatch])
+            ax.contour(x.points, y.points, 1.0 * inside, [0.5], colors=INK, linewidths=0.8)
+            key.append(Patch(fc=tint, ec=INK, lw=0.5, hatch=hatch, label=text))
+    ax.legend(handles=key, title="optimal", loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
+    ax.set(xlabel=x.label, ylabel=y.label, xlim=x.points[[0, -1]], ylim=y.points[[0, -1]])
+    return ax

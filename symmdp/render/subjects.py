@@ -1,0 +1,69 @@
+"""The documents of the objects that lie below `render/`: derivations and models."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from symmdp.display import Display
+from symmdp.errors import InputError
+from symmdp.model import MDP
+from symmdp.proof.derivation import Derivation, Step
+from symmdp.proof.verdict import Finding
+from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph, Status, equations
+from symmdp.render.model import model_blocks
+from symmdp.syntax.term import Words
+
+
+def document_of(subject: Display) -> Document:
+    if isinstance(subject, MDP):
+        return Document((subject.name or "Model",), model_blocks(subject), subject.notation)
+    assert isinstance(subject, Derivation)
+    blocks = (*statement(subject), *working(subject), *verdict(subject))
+    return Document(subject.title, blocks, subject.model and subject.model.notation)
+
+
+def data_of(subject: Display) -> dict[str, Any]:
+    raise InputError("this cannot be written as JSON")
+
+
+def statement(derivation: Derivation) -> tuple[Block, ...]:
+    """The hypotheses and the claim. A worked solution needs no claim, since it ends in its answer."""
+    given = (Heading(("Hypotheses",)), equations(*derivation.hypotheses)) if derivation.hypotheses else ()
+    if derivation.model is not None and not given and derivation.verdict == "verified":
+        return ()
+    opening = () if derivation.steps and derivation.steps[0].heading else (Heading(("Proof",)),)
+    return (*given, Heading(("Claim",)), equations(derivation.claim), *opening)
+
+
+def working(derivation: Derivation) -> tuple[Block, ...]:
+    """The steps under their headings. They are numbered when one of them fails, so that it can be found."""
+    return _steps(derivation.steps, () if derivation.verdict != "verified" else None, top=True)
+
+
+def _steps(steps: Sequence[Step], place: tuple[int, ...] | None, top: bool = False) -> tuple[Block, ...]:
+    parts: list[tuple[Words, list[Line]]] = []
+    for i, step in enumerate(steps, 1):
+        number = None if place is None else (*place, i)
+        reason = (f"({'.'.join(map(str, number))}) ", *step.reason) if number else step.reason
+        if step.heading or not parts:
+            parts.append((step.heading, []))
+        parts[-1][1].append(Line(step.statement, reason, _steps(step.substeps, number), i if top else None))
+    return tuple(block for heading, lines in parts for block in (*_titled(heading), Equations(tuple(lines))))
+
+
+def _titled(heading: Words) -> tuple[Heading, ...]:
+    return (Heading(heading),) if heading else ()
+
+
+def verdict(derivation: Derivation) -> tuple[Block, ...]:
+    axioms = derivation.finding.axioms
+    return (
+        *([Paragraph((f"Axioms used: {'; '.join(axioms)}.",))] if axioms else ()),
+        status(derivation.finding),
+    )
+
+
+def status(finding: Finding) -> Status:
+    words = (f"{finding.verdict}: {finding.reason}" if finding.reason else finding.verdict,)
+    if finding.verdict == "verified":
+        return Status("good", words)
+    return Status("bad" if finding.verdict == "refuted" else "doubtful", words)
