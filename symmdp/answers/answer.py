@@ -77,7 +77,7 @@ class Answer(Display):
         return answer(self.model.at(values, **named), self.quantity)
 
     def __call__(self, **arrays: Any) -> Any:
-        """The values at arrays of the parameters, as floats good to about 12 digits; nan outside the range."""
+        """Floats at arrays of the parameters, good to about 12 digits, and nan outside the range."""
         from symmdp.answers.arrays import evaluate_over
 
         return evaluate_over(self, arrays)

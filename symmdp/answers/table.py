@@ -59,7 +59,7 @@ class Table(Display, Mapping[Hashable, Any]):
         return key in self.quantities
 
     def get(self, key: Hashable, default: Any = None) -> Any:
-        return self[key] if key in self else default
+        return self[key] if key in self.quantities else default
 
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self.quantities)

@@ -22,16 +22,10 @@ def resolve(mdp: MDP, quantity: Quantity) -> Quantity:
     """
     policy, steps = quantity.policy, quantity.steps
     if policy is None and quantity.kind in UNDER_A_POLICY:
-        policy = "pi" if mdp.policy is not None or not has_choice(mdp) else "*"
+        policy = "pi" if mdp.policy is not None or mdp.is_chain else "*"
     if steps is None and mdp.horizon is not None and quantity.kind in OVER_A_HORIZON:
         steps = term(mdp.horizon)
     return replace(quantity, policy=policy, steps=steps)
-
-
-def has_choice(mdp: MDP) -> bool:
-    if has_choice not in mdp.cache:
-        mdp.cache[has_choice] = any(len(mdp.actions(s)) > 1 for s in mdp.states)
-    return mdp.cache[has_choice]
 
 
 def names(mdp: MDP, *things: Hashable) -> tuple[Term, ...]:
