@@ -1,8 +1,9 @@
 """States, actions and observations may be any hashable. A label is the text that stands for one."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable
+import re
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import Enum
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from symmdp.errors import suggestion
@@ -61,3 +62,21 @@ def find(key: object, names: Iterable[Hashable], lacks: str, label: Callable[[An
     choice = f"; there is {' or '.join(labels.values())}" if 0 < len(labels) <= 6 else ""
     advice = suggestion(spelling(key), labels.values()) or choice
     raise refusal(f"{lacks} {quoted(spelling(key))}{advice}", key)
+
+
+def slips(doubtful: Collection[str], names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each doubtful name with one that it differs from only by case, spacing or a slip in its letters.
+
+    >>> list(slips(["nroth", "S 1", "S2", "B"], ["north", "S1", "A"]))
+    [('nroth', 'north'), ('S 1', 'S1')]
+    """
+    known = {form: name for name in names for form in _forms(name)} if doubtful else {}
+    for name in doubtful:
+        yield from islice(((name, known[form]) for form in _forms(name) if form in known), 1)
+
+
+def _forms(name: str) -> list[str]:
+    """A name without case and spaces and then, unless it is very short, without each letter in turn."""
+    text = re.sub(r"(?<!\d)[\s_]+|[\s_]+(?!\d)", "", name.casefold())
+    letters = [i for i, character in enumerate(text[:100]) if character.isalpha()]
+    return [text, *(text[:i] + text[i + 1 :] for i in letters if len(letters) >= 3)]

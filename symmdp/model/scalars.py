@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -11,7 +11,6 @@ from numbers import Rational as RationalNumber
 from numbers import Real
 from typing import Any
 
-from symmdp import syntax
 from symmdp.algebra import (
     Exact,
     Rational,
@@ -27,10 +26,12 @@ from symmdp.algebra import (
 from symmdp.errors import InputError, located, suggestion
 from symmdp.model.floats import ROW_SLACK, fraction_of, is_decimal
 from symmdp.model.written import line_of, quoted, refusal
-from symmdp.syntax import Vocabulary, to_text
+from symmdp.syntax import Vocabulary, parse, to_text
 from symmdp.syntax.term import Num, Sym, Term, free_symbols, substitute, subterms, term
 
-SIMPLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{1,30}|/[1-9][0-9]{0,30})?")
+SIMPLE_NUMBER = re.compile(
+    r"[-+]?(\d{1,40}/[1-9]\d{0,40}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,3})?)", re.ASCII
+)
 
 
 class Scalars:
@@ -50,11 +51,12 @@ class Scalars:
     def number(self, x: object) -> Exact:
         if isinstance(x, Rational):
             return x
-        try:
-            return self._known[type(x), x]
-        except (KeyError, TypeError):
-            value = self._known[type(x), x] = self._read(x)
-        return value
+        if not isinstance(x, Hashable) or isinstance(x, tuple):
+            return self._read(x)
+        key = type(x), x
+        if key not in self._known:
+            self._known[key] = self._read(x)
+        return self._known[key]
 
     def probability(self, x: object) -> Exact:
         p = self.number(x)
@@ -127,12 +129,14 @@ class Scalars:
     def _parsed(self, text: str) -> Term:
         if SIMPLE_NUMBER.fullmatch(text):
             return term(Fraction(text))
+        if SIMPLE_NUMBER.fullmatch(percentage := text.removesuffix("%").strip()) and text.endswith("%"):
+            return term(Fraction(percentage) / 100)
         if text == "gamma" or text in self.names:
             return Sym(str(text))
         if not text.strip():
             raise InputError("a number is missing")
         try:
-            return syntax.parse(str(text), Vocabulary(symbols=tuple(self.names), open=True))
+            return parse(str(text), Vocabulary(symbols=tuple(self.names), open=True))
         except InputError as error:
             raise type(error)(f"cannot read {quoted(text)}: {error.cause}") from None
 
@@ -158,7 +162,7 @@ def name_of(key: object) -> str:
     if text.isascii() and text.isidentifier():
         return str(text)
     try:
-        if isinstance(tree := syntax.parse(str(text), Vocabulary(open=True)), Sym):
+        if isinstance(tree := parse(str(text), Vocabulary(open=True)), Sym):
             return tree.name
     except InputError:
         pass

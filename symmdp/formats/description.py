@@ -1,0 +1,102 @@
+"""A model as plain data in the shape of its YAML file, and back. States become their labels."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from symmdp.algebra import Exact, Rational, RationalFunction, to_term
+from symmdp.errors import located
+from symmdp.formats.files import VERSION
+from symmdp.model import MDP, Policy
+from symmdp.model.reading import keywords_of
+from symmdp.model.table import once_each
+from symmdp.model.written import line_of, quoted, refusal
+from symmdp.syntax import DEFAULT, to_source, to_text
+from symmdp.syntax.term import RELATIONS, Apply, Term, operands
+
+NOTHING = ("", "~", "null")  # the ways in which YAML and JSON give a key no value
+
+
+def from_description(description: object) -> MDP:
+    """The model of a parsed model file, or of what `describe` gave."""
+    if not isinstance(description, Mapping):
+        cause = f"a model is a mapping with keys such as transitions, not {quoted(description)}"
+        raise refusal(cause, description)
+    keywords = {key: value for key, value in description.items() if value not in NOTHING}
+    if str(version := keywords.pop("version", VERSION)) != str(VERSION):
+        raise refusal(
+            f"this is version {quoted(version)} of the format, and only {VERSION} can be read", version
+        )
+    with located(line_of(description)):
+        return MDP(**keywords)
+
+
+def describe(mdp: MDP) -> dict[str, Any]:
+    """Dicts, lists and text, from which `from_description` makes the same model.
+
+    >>> describe(MDP(chain=[("A", "A", 1, 0.5)], discount="1/2"))
+    {'version': '1', 'discount': '0.5', 'chain': [['A', 'A', '1', '0.5']]}
+    """
+    keywords, label, number = keywords_of(mdp), mdp.label, partial(number_text, decimals=mdp.decimals)
+
+    def by_label(numbers: Mapping[Any, Exact]) -> dict[str, str]:
+        return {label(name): number(x) for name, x in numbers.items()}
+
+    def choice(weights: Mapping[Any, Exact]) -> str | dict[str, str]:
+        only = label(next(iter(weights)))
+        return only if len(weights) == 1 and only not in NOTHING else by_label(weights)
+
+    def table(policy: Policy) -> dict[str, Any]:
+        return {label(state): choice(weights) for state, weights in policy.items()}
+
+    states, actions, nexts, probabilities, rewards = zip(*mdp.rows, strict=True)
+    names = [states, actions, nexts] if mdp.has_actions else [states, nexts]
+    columns = [
+        *(map(label, column) for column in names),
+        *(once_each(number, c) for c in (probabilities, rewards)),
+    ]
+    description = {
+        "version": str(VERSION),
+        "name": mdp.name,
+        "notes": list(mdp.notes),
+        "notation": {key: x for key, x in asdict(mdp.notation).items() if x != getattr(DEFAULT, key)},
+        "discount": number(keywords["discount"]),
+        "parameters": {name: number(spec) for name, spec in keywords["parameters"].items()},
+        "horizon": None if mdp.horizon is None else str(mdp.horizon),
+        "objective": keywords["objective"],
+        "terminal": by_label(mdp.terminal) if any(mdp.terminal.values()) else list(map(label, mdp.terminal)),
+        "start": mdp.start and choice(mdp.start),
+        "transitions" if mdp.has_actions else "chain": list(map(list, zip(*columns, strict=True))),
+        "state_rewards": by_label(mdp.state_rewards),
+        "entry_rewards": by_label(mdp.entry_rewards),
+        "observations": [[*map(label, row[:-1]), number(row[-1])] for row in keywords["observations"] or ()],
+        "policies": {name: table(policy) for name, policy in mdp.policies.items()},
+        "policy": mdp.policy_name or (mdp.policy and table(mdp.policy)),
+        "layout": [list(map(label, row)) for row in keywords["layout"] or ()],
+    }
+    if (name := mdp.ranges.discount) and description["parameters"].get(name) == f"0 <= {name} <= 1":
+        del description["parameters"][name]
+    return {key: value for key, value in description.items() if value or (key == "policy" and value == {})}
+
+
+def number_text(x: Exact | Term | str | int, decimals: bool = False) -> str:
+    """A number, a formula or a range, as it would be typed."""
+    if isinstance(x, Rational):
+        return to_text(to_term(x, decimals)).replace("−", "-")
+    if isinstance(x, RationalFunction):
+        return to_source(to_term(x)).replace("**", "^")
+    return _range_text(x) if isinstance(x, Term) else str(x)
+
+
+def _range_text(condition: Term) -> str:
+    """Links that share a side are chained, as in 0 <= p <= 1."""
+    text, last = "", None
+    for link in operands(condition, "and"):
+        if isinstance(link, Apply) and link.op in RELATIONS:
+            left, right = link.args
+            text += ("" if left == last else f" and {to_source(left)}") + f" {link.op} {to_source(right)}"
+            last = right
+        else:
+            text, last = f"{text} and ({to_text(link)})", None
+    return text.removeprefix(" and ")

@@ -1,0 +1,83 @@
+"""A model as a table with the columns state, action, next, probability and reward.
+
+A table has no place for declarations. Its symbols are parameters, its states without actions are terminal,
+and its discount is gamma.
+"""
+
+import re
+from collections.abc import Collection
+
+from symmdp.errors import InputError
+from symmdp.formats.tables import Sheet, parse_table, with_decimal_points
+from symmdp.model import MDP
+from symmdp.model.labels import slips
+from symmdp.model.reading import KEYS
+from symmdp.model.scalars import Scalars
+from symmdp.model.written import Text, quoted, refusal
+from symmdp.syntax.term import free_symbols
+
+COLUMNS = {
+    "state": ["s", "from", "from state", "current state"],
+    "action": ["a"],
+    "next": ["next state", "s'", "s′", "s’", "to", "to state", "successor"],
+    "probability": ["p", "prob", "transition probability"],
+    "reward": ["r"],
+}
+OPTIONAL = ("action", "reward")
+DECLARATIONS = (*KEYS[2:], "gamma", "γ", "done", "terminated")  # headings that it would be wrong to ignore
+MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+DATE = re.compile(rf"\d+[-. ]+{MONTH}.*|{MONTH}[- ]\d+|\d+/\d+/\d+|\d{{4}}-\d\d-\d\d.*", re.IGNORECASE)
+BLANKS = ("na", "n/a", "nan", "none", "null", "inf", "-inf", "true", "false")
+
+
+def from_table(text: str, name: str | None = None) -> MDP:
+    sheet = parse_table(text, COLUMNS, OPTIONAL)
+    if not sheet.records:
+        raise InputError("there are no rows below the header", 1)
+    _check_columns(sheet)
+    columns = {key: [record[key] for record in sheet.records] for key in COLUMNS if key in sheet.records[0]}
+    numeric = [cell for key in ("probability", "reward") for cell in columns.pop(key, ())]
+    parameters = _symbols(numeric := with_decimal_points(numeric, sheet.separator))
+    count = len(sheet.records)
+    rows = list(zip(*columns.values(), numeric[:count], numeric[count:] or [0] * count, strict=True))
+    terminal = _terminal(columns["state"], columns["next"])
+    listed = {"Taken as parameters": parameters, "Taken as terminal, having no action": terminal}
+    notes = [
+        f"{what}: {', '.join(names)}."
+        for what, names in (listed | {"Columns not read": sheet.others}).items()
+        if names
+    ]
+    dynamics = {"transitions" if "action" in columns else "chain": rows}
+    return MDP(name=name, parameters=parameters, terminal=terminal, notes=notes, **dynamics)
+
+
+def _check_columns(sheet: Sheet) -> None:
+    absent = [key for key in OPTIONAL if key not in sheet.records[0]]
+    for heading in sheet.others:
+        if heading.casefold() in DECLARATIONS:
+            raise refusal(f"a table cannot declare {heading}; write the model as YAML", heading)
+        if absent:
+            raise refusal(
+                f"there is no column {' or '.join(absent)}, but there is {quoted(heading)}", heading
+            )
+
+
+def _symbols(cells: list[Text]) -> list[str]:
+    scalars, found = Scalars(), dict[str, None]()
+    for cell in dict.fromkeys(cells):
+        if DATE.fullmatch(cell):
+            raise refusal(
+                f"{cell} is a date, which a spreadsheet makes of a fraction; format it as text", cell
+            )
+        if cell.casefold() in BLANKS:
+            raise refusal(f"{cell} is not a number", cell)
+        found |= dict.fromkeys(sorted(symbol.name for symbol in free_symbols(scalars.term(cell))))
+    return [name for name in found if name != "gamma"]
+
+
+def _terminal(sources: Collection[Text], nexts: Collection[Text]) -> list[Text]:
+    acting = dict.fromkeys(sources)
+    terminal = [state for state in dict.fromkeys(nexts) if state not in acting]
+    for state, meant in slips(terminal, acting):
+        raise refusal(f"the state {quoted(state)} has no action; did you mean {meant}?", state)
+    return terminal
