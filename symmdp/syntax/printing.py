@@ -103,6 +103,11 @@ class Printer:
                 return self.piece("root", spelling.ordinal(int(k) + 1), self(polynomial))
             case "norm", (body, p):
                 return self.below(self(Apply("norm", (body,))), self(p))
+            case "abs", (body,):
+                inside = self(body)
+                return self.filled(
+                    ENCLOSING["abs"], self.piece("brackets", inside) if "|" in inside else inside
+                )
             case op, args if op in ENCLOSING:
                 return self.filled(ENCLOSING[op], self.listed(args))
             case op, (index, *args) if op.endswith("_"):
@@ -147,7 +152,7 @@ class Printer:
             right = right.args[0]
         if isinstance(left, Apply) and left.op == "neg" and not before.endswith(")"):
             left = left.args[0]
-        if opens:
+        if opens or (isinstance(left, Quantity) and not left.args):
             clash = takes_arguments(left)
         else:
             clash = is_numeric(right) or (is_word(left) or is_word(right)) and not isinstance(left, Num)

@@ -12,7 +12,7 @@ from symmdp.syntax.term import GIVEN, Apply, Name, Quantity, Sym, Term
 from symmdp.syntax.vocabulary import Vocabulary, canonical, folded
 
 BARE_SCRIPT = re.compile(
-    rf"(?:π|pi)(?:\*|'+|_?[0-9]+)?|\*|∞|inf(?:ty|inity)?|oo|[0-9]+|max|min|(?:{'|'.join(GREEK)}|[^\W\d_])'*"
+    rf"(?:π|pi)(?:\*|'+|[0-9]+)?|\*|∞|inf(?:ty|inity)?|oo|[0-9]+|max|min|(?:{'|'.join(GREEK)}|[^\W\d_])'*"
 )
 MARK_WORD = re.compile(r"[^\W\d_][\w-]*?(?=_[0-9{]|_[a-zA-Z]\b|[^\w-]|$)")
 VARIABLES = {"s": ("s", "s'", "s''"), "a": ("a", "a'"), "o": ()}

@@ -91,9 +91,9 @@ class Words:
             if not self.named(found[0], found.end()):
                 self.emit("ATOM", Sym(canonical(found[0])), found.end())
             return None
-        if len(span[0]) > 1 and not self.vocabulary.symbol(span[0]) and not self.bracket(span.end()):
-            if span[0].translate(SPELT_OUT) not in SPELLINGS and self.label(span.end(), "as"):
-                return None
+        taken = self.vocabulary.symbol(span[0]) or span[0].translate(SPELT_OUT) in SPELLINGS
+        if len(span[0]) > 1 and not taken and not self.bracket(span.end()) and self.label(span.end(), "as"):
+            return None
         if any(self.named(text[at:end], end) for end in range(span.end(), at, -1)):
             return None
         return self.unknown(span)
@@ -101,22 +101,27 @@ class Words:
     def named(self, spelling: str, end: int) -> bool:
         """Take `spelling` if it is a name that can stand here."""
         name, following = spelling.translate(SPELT_OUT), self.text[end : end + 1]
+        if (
+            spelling[-1] == "_"
+            or not is_balanced(spelling)
+            or (spelling[-1].isdigit() and following.isdigit())
+        ):
+            return False
         symbol = name if name in self.bound else self.vocabulary.symbol(spelling)
-        if "{" in spelling and "}" not in spelling or spelling[-1] == "_":
-            return False
-        if (spelling[-1] + following).isdigit():
-            return False
-        if not symbol and name in FUNCTIONS and (self.bracket(end) or not self.vocabulary.open):
+        is_symbol = bool(symbol) or self.vocabulary.open
+        if name in FUNCTIONS and not symbol and (self.bracket(end) or not is_symbol):
             return self.function(FUNCTIONS[name], end)
         if name in self.vocabulary.functions and self.bracket(end):
             self.emit("FUNCTION", partial(Apply, name), end)
-        elif name in DYNAMICS and self.dynamics(name, end) or name == "E" and self.expectation(end) or name in SPELLINGS and self.quantity(SPELLINGS[name], end, bool(symbol) or self.vocabulary.open):
-            pass
-        elif symbol and following not in ("_", "'"):
+            return True
+        if (name in DYNAMICS and self.dynamics(name, end)) or (name == "E" and self.expectation(end)):
+            return True
+        if name in SPELLINGS and self.quantity(SPELLINGS[name], end, is_symbol):
+            return True
+        if symbol and following not in ("_", "'"):
             self.emit("ATOM", Sym(symbol), end)
-        else:
-            return False
-        return True
+            return True
+        return False
 
     def function(self, op: str, end: int) -> bool:
         self.choosing = False
@@ -170,7 +175,9 @@ class Words:
             raise
         if is_symbol and (not bracket or (bracket[0].isdigit() and self.reading.takes_other())):
             return False
-        if not bracket and ("" not in KINDS[kind] or re.match(r"[^\W_]{2}", self.text[end - 1 : end + 1])):
+        if not bracket and (
+            "" not in KINDS[kind] or re.match("[A-Za-z0-9]{2}", self.text[end - 1 : end + 1])
+        ):
             return False
         self.choosing = kind == "pi" and len(head.args) < 2
         self.emit("ATOM", head, end)
@@ -183,9 +190,9 @@ class Words:
         head = Quantity(kind, policy="pi" + primes[0] if primes[0] else policy)
         if not steps:
             return head, end
-        if "s" in KINDS[kind] and not self.bracket(end) and not steps.isdigit():
-            if state := self.vocabulary.labels["s"].find(steps):
-                return replace(head, args=(Name(state),)), end
+        state = None if steps.isdigit() or self.bracket(end) else self.vocabulary.labels["s"].find(steps)
+        if state and "s" in KINDS[kind]:
+            return replace(head, args=(Name(state),)), end
         if len(steps) > 2 and steps.isalpha() and steps not in KEYWORDS:
             raise self.vocabulary.labels["p"].missing(steps)
         count = self.inner(steps, GENERAL)
