@@ -1,7 +1,6 @@
 """From an object to a string, a file or a notebook's output."""
 
 import json
-import os
 from dataclasses import replace
 from importlib import import_module
 from os import PathLike
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from symmdp.display import Display
 from symmdp.errors import InputError, suggestion
+from symmdp.formats import write_file
 from symmdp.render import markdown, text
 from symmdp.render.document import Detail, Document
 from symmdp.render.folding import abridged, unfolded
@@ -65,19 +65,6 @@ def save(
 ) -> None:
     """See `Display.save`."""
     write_file(path, export(subject, format or format_of(path), notation, detail))
-
-
-def write_file(path: str | PathLike[str], content: str | bytes) -> None:
-    """Write the whole file or none of it."""
-    draft = Path(f"{path}.{os.getpid()}.part")
-    try:
-        try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", file=str(path)) from None
 
 
 def notebook_bundle(document: Document) -> dict[str, str]:

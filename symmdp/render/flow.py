@@ -33,7 +33,7 @@ class FlowingPrinter(Printer):
         if templates in INFIX.values():
             return fill(template, parts[0] + MAY_BREAK, *parts[1:])
         if self.target is Target.LATEX:
-            template = template.replace(r"\left", r"\bigl").replace(r"\right", r"\bigr")
+            template = re.sub(r"\\(left|right)\b", "", template)
         elif self.target is Target.TYPST and templates in ENCLOSING.values():
             template = templates[Target.TEXT].replace("(", r"\(").replace(")", r"\)")
         if templates in [PIECES[name] for name in ("and", "or", "next row", "next column", "next case")]:

@@ -10,7 +10,6 @@ from latex2mathml.converter import convert
 from symmdp.render.document import Document, Figure, Fold, Item, Status, Table
 from symmdp.render.layout import Row
 from symmdp.render.text import TextWriter
-from symmdp.render.web import portable
 from symmdp.render.writer import MARKS, Writer
 from symmdp.syntax import notation
 from symmdp.syntax.symbols import Target
@@ -18,10 +17,9 @@ from symmdp.syntax.term import Term, Words
 
 
 @lru_cache(maxsize=4096)
-def mathml(latex: str) -> str:
-    return convert(portable(latex)).replace(
-        ' xmlns="http://www.w3.org/1998/Math/MathML" display="inline"', ""
-    )
+def mathml(latex: str, display: bool) -> str:
+    element = convert(latex, display="block" if display else "inline")
+    return "<math" + element[element.index(">") :]
 
 
 class HtmlWriter(Writer):
@@ -31,12 +29,16 @@ class HtmlWriter(Writer):
     def text(self, text: str) -> str:
         return escape(text)
 
-    def math(self, latex: str) -> str:
+    def math(self, latex: str, display: bool = False) -> str:
         """One piece of a formula. A subclass may leave the typesetting to a script."""
-        return mathml(latex)
+        return mathml(latex, display)
 
-    def flowing(self, lines: list[list[str]]) -> str:
-        return "<br>".join("<wbr>".join(map(self.math, _continued(line))) for line in lines)
+    def flowing(self, lines: list[list[str]], display: bool = False) -> str:
+        """An empty group before a piece that opens with an operator keeps that operator binary."""
+        return "<br>".join(
+            "<wbr>".join(self.math("{}" * piece.startswith(" ") + piece, display) for piece in line)
+            for line in lines
+        )
 
     def inline(self, x: Term) -> str:
         return self.flowing(self.pieces(x))
@@ -54,7 +56,7 @@ class HtmlWriter(Writer):
         head, pieces = self.chained(row)
         ghost = "" if row.head is None else f'<span class="ghost">{head and self.math(head)}</span>'
         reason = f'<span class="reason">{self.words(row.reason)}</span>' if row.reason else ""
-        line = f'<span class="formula">{ghost}{self.flowing(pieces)}</span>{reason}'
+        line = f'<span class="formula">{ghost}{self.flowing(pieces, True)}</span>{reason}'
         if not row.detail:
             return f'<div class="line">{line}</div>'
         summary = f'<summary class="line">{line}</summary>'
@@ -95,11 +97,6 @@ class HtmlWriter(Writer):
 
     def page_break(self) -> str:
         return "<hr>"
-
-
-def _continued(pieces: list[str]) -> list[str]:
-    """An empty group before a piece that opens with an operator keeps that operator binary."""
-    return ["{}" * piece.startswith(" ") + piece for piece in pieces]
 
 
 def write(document: Document) -> str:

@@ -8,16 +8,13 @@ from dataclasses import replace
 from symmdp.render.document import Document, Equations, Figure, Fold, Item, Table
 from symmdp.render.flow import wrapped
 from symmdp.render.layout import BESIDE_A_REASON, LONGEST_HEAD, PAGE, Row, length, links
-from symmdp.render.web import portable
 from symmdp.render.writer import Writer
-from symmdp.syntax import escape_latex, notation, to_text
+from symmdp.syntax import latex_words, notation, to_text
 from symmdp.syntax.symbols import Target
 from symmdp.syntax.term import Term, Words
 
-# Markdown would take these for its own marks, and code hosts refuse \operatorname.
+# Markdown would take these for its own marks.
 RESPELT = {
-    r"\operatorname*{argmax}": r"\mathop{\mathrm{argmax}}\limits",
-    r"\operatorname*{argmin}": r"\mathop{\mathrm{argmin}}\limits",
     r"\{": r"\lbrace ",
     r"\}": r"\rbrace ",
     r"\|": r"\Vert ",
@@ -31,7 +28,7 @@ ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>$</span>"}
 
 def formula(latex: str) -> str:
     marks = "|".join(map(re.escape, RESPELT))
-    return re.sub(marks, lambda mark: RESPELT[mark[0]], portable(latex)).strip()
+    return re.sub(marks, lambda mark: RESPELT[mark[0]], latex).strip()
 
 
 def _visible(latex: str) -> int:
@@ -92,8 +89,7 @@ class MarkdownWriter(Writer):
 
     def reason(self, words: Words) -> str:
         return "".join(
-            rf"\text{{{escape_latex(x)}}}" if isinstance(x, str) else f"{{{self.printer.whole(x)}}}"
-            for x in words
+            latex_words(x) if isinstance(x, str) else f"{{{self.printer.whole(x)}}}" for x in words
         )
 
     def fold(self, fold: Fold) -> str:

@@ -9,13 +9,12 @@
 #let (good, bad, doubtful) = (rgb("#1a7f37"), rgb("#c62828"), rgb("#8a5a00"))
 #let status(colour, body) = block(above: 1.2em, text(fill: colour, body))
 
-// Shrinks what is wider than the page.
-#let fit(body, width: 140mm) = context {
-  let factor = width / calc.max(width, measure(body).width)
-  if factor < 1 { box(baseline: 45%, scale(factor * 100%, reflow: true, box(body))) } else { body }
-}
-#let inline-piece(body) = body
-#let display-piece(body) = $display(#body)$
+// A piece of a formula is kept on one line if it can be. What is wider than its place is shrunk.
+#let piece(style, body) = box($style(#body)$)
+#let fit(body) = box(baseline: 45%, layout(place => {
+  let factor = calc.min(1, 0.9 * place.width / measure(body).width)
+  scale(factor * 100%, reflow: true, box(width: measure(body).width + 1pt, body))
+}))
 
 // A line of working, with its reason beside it or under it.
 #let hanging(body) = par(hanging-indent: 2em, body)
@@ -29,12 +28,13 @@
 }
 #let detail(body) = pad(left: 2.5em, block(stroke: (left: 0.6pt + luma(170)), inset: (left: 0.4em, y: 0.2em), body))
 
-#let ruled(header, ..cells) = pad(left: 1.5em, table(
+#let kept-whole(short, body) = block(breakable: not short, inset: (left: 1.5em), body)
+#let ruled(header, ..cells) = kept-whole(cells.pos().len() <= 80, table(
   columns: header.len(), stroke: none, inset: (x: 0.6em, y: 0.45em), align: horizon,
   table.header(table.hline(stroke: 0.8pt), ..header, table.hline(stroke: 0.4pt)),
   ..cells, table.hline(stroke: 0.8pt),
 ))
-#let squared(columns, ..cells) = pad(left: 1.5em, table(
+#let squared(columns, ..cells) = kept-whole(cells.pos().len() <= 100, table(
   columns: columns, stroke: 0.4pt, inset: 0.4em, align: center + horizon,
   ..cells.pos().map(cell => grid(block(width: 2em), cell, align: center, inset: (y: 0.2em))),
 ))

@@ -24,10 +24,11 @@ class TypstWriter(Writer):
 
     def flowing(self, lines: list[list[str]], style: str = "inline") -> str:
         def piece(source: str) -> str:
-            opening = "zws " * source.startswith(" ")  # keeps a leading operator binary
-            return f"#{style}-piece(${opening}{source.strip()}$);"
+            """Empty strings at its ends keep the spacing of an operator that stands there."""
+            before, after = ('""' * (end == " ") for end in (source[0], source[-1]))
+            return f"#piece(math.{style}, ${before}{source}{after}$);"
 
-        return "#linebreak();".join("#sym.zws;".join(map(piece, line)) for line in lines)
+        return "#linebreak();".join("".join(map(piece, line)) for line in lines)
 
     def inline(self, x: Term) -> str:
         return self.flowing(self.pieces(x))

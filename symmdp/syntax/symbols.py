@@ -124,8 +124,9 @@ def latex_words(text: str, font: str = "text") -> str:
     >>> print(latex_words("a_1"))
     \text{a}\_\text{1}
     """
-    parts = re.split(r"([#$%&_{}\\^~<>|])", re.sub(r"\s+", " ", text))
+    parts = re.split(r"([#$%&_{}\\^~<>|*\[`])", re.sub(r"\s+", " ", text))
     signs = {"\\": r"{\backslash}", "^": r"{\wedge}", "~": r"{\sim}", "<": "{<}", ">": "{>}", "|": "{|}"}
+    signs |= {"*": r"{\ast}", "[": r"{\lbrack}", "`": r"{\prime}"}
     return "".join(
         signs.get(part, "\\" + part) if i % 2 else part and rf"\{font}{{{part}}}"
         for i, part in enumerate(parts)

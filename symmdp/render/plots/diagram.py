@@ -12,10 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse, FancyBboxPatch, PathPatch, Polygon
 from matplotlib.path import Path
 
-from symmdp.errors import LimitError
 from symmdp.render.plots.canvas import COLOURS, FAINT, INK, PAPER, Lettering, canvas, extent
 
-MAX_DIAGRAM_ARROWS = 200
 POINTS = 72  # to an inch; all lengths here are in points
 NAME_SIZE, LABEL_SIZE, MARGIN = 13, 10.5, 6
 
@@ -37,11 +35,6 @@ def state_diagram(
     nodes: Sequence[Node], arrows: Sequence[Arrow], key: str = "", ax: Axes | None = None
 ) -> Axes:
     """Draw states as circles (double when terminal) and actions as boxes, with `key` underneath."""
-    if len(arrows) > MAX_DIAGRAM_ARROWS:
-        raise LimitError(
-            f"a state diagram holds at most {MAX_DIAGRAM_ARROWS} arrows, and this one needs {len(arrows)}; "
-            "plot a value instead"
-        )
     graph = min((_layout(nodes, arrows, direction) for direction in ("LR", "TB")), key=_crowding)
     left, bottom, right, top = _numbers(graph.graph_attr["bb"])
     key_width, key_height = extent(key, LABEL_SIZE) if key else (0, 0)

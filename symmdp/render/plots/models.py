@@ -1,0 +1,60 @@
+"""Pictures of a model itself: its state diagram, or its map."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from matplotlib.axes import Axes
+
+from symmdp.errors import LimitError
+from symmdp.model import MDP
+from symmdp.model.labels import State
+from symmdp.render.model import name, number
+from symmdp.render.plots.canvas import label
+from symmdp.render.plots.diagram import Arrow, Node, state_diagram
+from symmdp.render.plots.maps import grid_map
+from symmdp.syntax.term import Words
+
+MAX_DIAGRAM_TRANSITIONS = 120
+
+
+def model_diagram(mdp: MDP, ax: Axes | None = None) -> Axes:
+    """The state diagram, with a box for each action of a state that has a choice."""
+    if (count := len(mdp.table.next)) > MAX_DIAGRAM_TRANSITIONS:
+        raise LimitError(
+            f"a state diagram holds at most {MAX_DIAGRAM_TRANSITIONS} transitions, and the model has "
+            f"{count:,}; plot a quantity instead"
+        )
+
+    def text(*words: Words) -> str:
+        return "\n".join(label(line, mdp.notation) for line in words)
+
+    nodes = [Node(text(*_caption(mdp, s)), "terminal" if s in mdp.terminal else "state") for s in mdp.states]
+    arrows = []
+    for state, p in (mdp.start or {}).items():
+        arrows.append(Arrow(len(nodes), mdp.index[state], text((number(mdp, p),)) if p != 1 else ""))
+        nodes.append(Node("", "start"))
+    for state, actions in mdp.outcomes.items():
+        for action, outcomes in actions.items():
+            tail = mdp.index[state]
+            if len(actions) > 1:
+                arrows.append(Arrow(tail, tail := len(nodes)))
+                nodes.append(Node(text((name(mdp, action),)), "action"))
+            lines: dict[State, list[Words]] = defaultdict(list)
+            for after, p, reward in outcomes:
+                lines[after].append((number(mdp, p), ", ", number(mdp, reward)))
+            arrows += [Arrow(tail, mdp.index[after], text(*own)) for after, own in lines.items()]
+    return state_diagram(nodes, arrows, f"labels: probability, {'cost' if mdp.minimise else 'reward'}", ax)
+
+
+def _caption(mdp: MDP, state: State) -> list[Words]:
+    worth = mdp.terminal.get(state, 0)
+    return [(name(mdp, state),), *([("worth ", number(mdp, worth))] if worth != 0 else [])]
+
+
+def model_map(mdp: MDP, ax: Axes | None = None) -> Axes:
+    """The map of a model that has one, with the name of each cell."""
+    assert mdp.grid is not None
+    lines = {s: _caption(mdp, s) + [("start",)] * (s in (mdp.start or ())) for s in mdp.grid.cells}
+    captions = {s: "\n".join(label(line, mdp.notation) for line in own) for s, own in lines.items()}
+    return grid_map(mdp.grid, {}, {}, captions, ax)
