@@ -25,6 +25,7 @@ class Step:
     heading: Words = ()  # opens a new part of the working
     witness: tuple[Term, ...] = ()  # whatever else the rule needs
     substeps: tuple[Step, ...] = ()  # detail that a reader can unfold
+    cites: Derivation | None = None  # the theorem or axiom of a `cite` step
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,6 +37,8 @@ class Derivation(Display):
     steps: tuple[Step, ...]
     hypotheses: tuple[Term, ...] = ()
     model: MDP | None = None
+    name: str = ""  # by which other proofs cite it
+    labels: tuple[str, ...] = ()  # what each hypothesis is called, if anything
 
     @cached_property
     def finding(self) -> Finding:

@@ -1,0 +1,79 @@
+"""The checker: every step follows by its rule from what is already established, and the claim is reached."""
+
+from collections.abc import Callable
+
+from symmdp.errors import InputError
+from symmdp.proof import model_rules, rules
+from symmdp.proof.context import Context
+from symmdp.proof.derivation import Derivation, Step
+from symmdp.proof.language import conjuncts
+from symmdp.proof.verdict import Finding, Refuted, Unknown, judge
+from symmdp.syntax import to_text
+from symmdp.syntax.term import Term
+
+RULES: dict[str, Callable[[Context, Step], None]] = {
+    "algebra": rules.algebra,
+    "assume": rules.assume,
+    "cite": rules.cite,
+    "definition": model_rules.definition,
+    "generalise": rules.generalise,
+    "induction": rules.induction,
+    "instantiate": rules.instantiate,
+    "solution": model_rules.solution,
+    "termwise": rules.termwise,
+}
+
+# These rules assume something for their substeps and premises.
+SCOPES: dict[str, Callable[[Context, Step], Context]] = {
+    "assume": rules.supposing,
+    "generalise": rules.for_arbitrary_values,
+    "termwise": rules.for_each_term,
+}
+
+
+def check(derivation: Derivation) -> Finding:
+    """The verdict on a derivation, with the step that fails or the axioms that it rests on."""
+    axioms: set[str] = set()
+    finding = judge(_check, derivation, axioms)
+    return Finding("verified", axioms=tuple(sorted(axioms))) if finding.verdict == "verified" else finding
+
+
+def _check(derivation: Derivation, axioms: set[str]) -> None:
+    context = Context.of(derivation.model, derivation.hypotheses)
+    if derivation.hypotheses and context.region.is_empty():
+        raise Refuted("the hypotheses contradict one another")
+    for number, step in enumerate(derivation.steps, 1):
+        check_step(context, step, str(number))
+    _require_established(context, derivation.claim, "no step establishes the claim")
+    axioms |= context.axioms
+
+
+def check_step(context: Context, step: Step, number: str) -> None:
+    """Add the step's statement to the facts, or raise an error that gives the step's number."""
+
+    def at_step(action: Callable[[], Context | None]) -> Context:
+        try:
+            return action() or context
+        except (Refuted, Unknown, InputError, ZeroDivisionError) as error:
+            failure = Refuted if isinstance(error, Refuted | ZeroDivisionError) else Unknown
+            raise failure(f"step {number}, {to_text(step.statement)}: {error}") from None
+
+    inner = at_step(lambda: SCOPES[step.rule](context, step)) if step.rule in SCOPES else context
+    for k, substep in enumerate(step.substeps, 1):
+        check_step(inner, substep, f"{number}.{k}")
+    at_step(lambda: _apply(inner, step))
+    context.facts.update(conjuncts(step.statement))
+
+
+def _apply(context: Context, step: Step) -> None:
+    if step.rule not in RULES:
+        raise Unknown(f"there is no rule called {step.rule}")
+    for premise in step.premises:
+        _require_established(context, premise, "it rests on what is neither a hypothesis nor established")
+    RULES[step.rule](context, step)
+
+
+def _require_established(context: Context, statement: Term, otherwise: str) -> None:
+    for part in conjuncts(statement):
+        if part not in context.facts:
+            raise Refuted(f"{otherwise}: {to_text(part)}")
