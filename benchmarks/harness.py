@@ -26,15 +26,9 @@ def seconds(work: Callable[..., object], prepare: Callable[[], Any] | None = Non
 
 def process(*command: object, runs: int = 5) -> tuple[float, float]:
     """The median time of a whole process in seconds, and its peak memory in MB."""
-    peaks = []
-
-    def run() -> None:
-        launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
-        peaks.append(subprocess.run(launcher, check=True, capture_output=True, text=True).stdout.split())
-
-    for _ in range(runs):
-        run()
-    return median(float(elapsed) for elapsed, _ in peaks), max(int(peak) for _, peak in peaks) / 1024
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    found = [subprocess.check_output(launcher, text=True).split() for _ in range(runs)]
+    return median(float(elapsed) for elapsed, _ in found), max(int(peak) for _, peak in found) / 1024
 
 
 # A child inherits its parent's peak memory, so a small process starts the one that is measured.

@@ -4,9 +4,12 @@ from .answers.tables import advantage as advantage
 from .answers.tables import ask as ask
 from .answers.tables import occupancy as occupancy
 from .answers.tables import q as q
+from .answers.tables import solve as solve
 from .answers.tables import td_error as td_error
 from .answers.tables import value as value
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
+from .formats import examples as examples
+from .formats import load as load
 from .model import MDP as MDP
 from .syntax import Notation as Notation

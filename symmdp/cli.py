@@ -1,1 +1,121 @@
-"""The command line."""
+"""The command line: arguments in, one call, output.
+
+Exit status: 0 when done, 1 when a line or a proof does not check, and 2 for bad input.
+"""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import App, CycloptsError, Parameter
+
+import symmdp as sm
+from symmdp.display import Display
+from symmdp.errors import InputError, located
+
+if TYPE_CHECKING:
+    from symmdp.model import MDP
+
+app = App(
+    name="symmdp",
+    help="Exact, explained and independently checked answers about Markov decision processes.",
+    default_parameter=Parameter(negative=(), show_default=False),
+    result_action="return_value",
+)
+
+Model = Annotated[str, Parameter(help="A model file, or the name of a built-in example.")]
+At = Annotated[tuple[str, ...], Parameter(help="Fix a parameter, as in --at gamma=0.9. May be repeated.")]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    format: str | None = None
+    """text, markdown, latex, html, pdf or json. Without it, the suffix of -o decides."""
+    output: Annotated[Path | None, Parameter(alias="-o")] = None
+    """Write to this file."""
+    notation: str | None = None
+    """A course's notation, such as sutton-barto."""
+    full: bool = False
+    """Unfold every step."""
+
+    def show(self, subject: Display) -> None:
+        format, detail = self.format and self.format.lower(), "full" if self.full else "board"
+        if self.output:
+            subject.save(self.output, format, self.notation, detail)  # type: ignore[arg-type]
+            return
+        if format == "pdf" and sys.stdout.isatty():
+            raise InputError("a PDF needs a file: add -o FILE.pdf")
+        written = subject.export(format or "text", self.notation, detail)  # type: ignore[arg-type]
+        if isinstance(written, str) and format in (None, "text"):
+            _print(written)
+        else:
+            sys.stdout.buffer.write(written.encode() if isinstance(written, str) else written)
+
+
+TERMINAL = Output()
+
+
+def _print(text: str) -> None:
+    from symmdp.render.text import for_terminal
+
+    sys.stdout.write(for_terminal(text, sys.stdout.encoding))
+
+
+def open_model(model: str, at: tuple[str, ...] = ()) -> "MDP":
+    """The model, with the values of --at written in."""
+    values: dict[str, str] = {}
+    for setting in at:
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if not name or not value:
+            raise InputError(f"--at {setting}: write NAME=VALUE, as in --at gamma=0.9")
+        if values.setdefault(name, value) != value:
+            raise InputError(f"--at gives {name} two values, {values[name]} and {value}")
+    with located(file=model):
+        return sm.load(model).at(values)
+
+
+@app.command
+def solve(
+    model: Model, /, *quantity: str, at: At = (), method: str | None = None, out: Output = TERMINAL
+) -> int:
+    """Derive exact answers, with the working.
+
+    Parameters
+    ----------
+    quantity
+        What to find, such as "V(S0)", "Q*(S2,a2)", "pi*" or J. The default is every state's value.
+    method
+        The method of the working: substitution, elimination, series or matrix.
+    """
+    mdp = open_model(model, at)
+    with located(file=model):
+        report = sm.solve(mdp, *quantity, method=method)
+        out.show(report)
+    return int(report.verdict == "refuted")
+
+
+@app.command
+def show(model: Model, /, *, at: At = (), out: Output = TERMINAL) -> None:
+    """Show a model as symmdp has read it."""
+    out.show(open_model(model, at))
+
+
+@app.command
+def examples() -> None:
+    """List the built-in models."""
+    listed = sm.examples()
+    width = max(map(len, listed))
+    _print("".join(f"{name:{width}}  {about}\n" for name, about in listed.items()))
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        return app(arguments, exit_on_error=False, print_error=False) or 0
+    except (InputError, CycloptsError) as error:
+        print(f"symmdp: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # as in `symmdp solve … | head`
+        sys.stderr.close()
+        return 0

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from symmdp.algebra import Rational, RationalFunction, size, to_term
@@ -13,7 +14,7 @@ from symmdp.display import Display
 from symmdp.errors import LimitError
 from symmdp.model import MDP
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.verdict import Finding, worst
+from symmdp.proof.verdict import Finding, Verdict, worst
 from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph
 from symmdp.render.subjects import status, working
 from symmdp.syntax.term import Quantity, Sym, Term, Words, equation, joined
@@ -44,6 +45,7 @@ class Report(Display):
             groups.setdefault((each.explain, each.quantity.policy), {})[each.quantity] = each.term
         return [explain(self.model, claims, self.method) for (explain, _), claims in groups.items()]
 
+    @cached_property
     def _working(self) -> tuple[list[Derivation], list[str]]:
         """The derivations to show, or why there are none."""
         try:
@@ -51,14 +53,20 @@ class Report(Display):
         except LimitError as error:
             return [], [f"No working is shown: {error}."]
 
+    @property
     def finding(self) -> Finding:
-        return worst(*(each.finding for each in self._shown()))
+        """On all that is shown."""
+        return worst(*(each.finding for each in (*self._shown(), *self._working[0])))
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
 
     def _shown(self) -> list[Answer]:
         return self.answers(None if len(self.quantities) <= MAX_SHOWN else FIRST_FEW)
 
     def document(self) -> Document:
-        shown, (derivations, excuses) = self._shown(), self._working()
+        shown, (derivations, excuses) = self._shown(), self._working
         blocks: list[Block] = [Paragraph((note,)) for note in (*self.model.notes, *excuses)]
         for derivation in derivations:
             if len(derivations) > 1:
@@ -72,14 +80,14 @@ class Report(Display):
         blocks += map(
             Paragraph, [*_range(self.model), *dict.fromkeys(n for each in shown for n in each.notes)]
         )
-        blocks.append(status(worst(self.finding(), *(derivation.finding for derivation in derivations))))
+        blocks.append(status(self.finding))
         title = (self.model.name,) if self.working and self.model.name else ()
         return Document(title, tuple(blocks), self.model.notation)
 
     def data(self) -> dict[str, Any]:
         from symmdp.formats.answers import answers_data
 
-        return answers_data(self.model, [each.entry() for each in self.answers()], self._working()[0])
+        return answers_data(self.model, [each.entry() for each in self.answers()], self._working[0])
 
 
 def _answer_blocks(answers: list[Answer]) -> Iterator[Block]:

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from symmdp.answers.report import Report
 from symmdp.answers.table import Table
-from symmdp.answers.topics import answer, is_whole, read
+from symmdp.answers.topics import answer, entries, is_whole, read, usual_questions
 from symmdp.model import MDP
 from symmdp.syntax.term import Quantity
 
@@ -17,6 +18,17 @@ def ask(mdp: MDP, quantity: str) -> Any:
     """
     asked = read(mdp, quantity)
     return answer(mdp, asked) if is_whole(asked) else Table(mdp, asked)
+
+
+def solve(mdp: MDP, *quantities: str, method: str | None = None) -> Report:
+    """A worked solution, as the command line prints it. With no quantity, it is for every state's value."""
+    asked = [read(mdp, text) for text in quantities] or usual_questions(mdp)
+    each = (
+        q
+        for quantity in asked
+        for q in ([quantity] if is_whole(quantity) else entries(mdp, quantity).values())
+    )
+    return Report(mdp, tuple(each), working=True, method=method)
 
 
 def value(mdp: MDP, policy: Any = None) -> Table:

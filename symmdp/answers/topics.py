@@ -39,6 +39,14 @@ def read(mdp: MDP, text: str | Quantity) -> Quantity:
     return text if isinstance(text, Quantity) else parse_quantity(text, mdp.vocabulary)
 
 
+def usual_questions(mdp: MDP) -> list[Quantity]:
+    """Every state's value, the expected return from the start, and the best policy if none is given."""
+    V = Quantity("V")
+    starts = mdp.start is not None and len(mdp.start) > 1 and mdp.observations is None
+    best = resolve(mdp, V).policy == "*" and len(mdp.parameters) <= 1
+    return [V, *[Quantity("J")] * starts, *[Quantity("pi", policy="*")] * best]
+
+
 def is_whole(quantity: Quantity) -> bool:
     """Whether it has all of its arguments, and so is one answer rather than a table."""
     return len(quantity.args) >= len(RANGES.get(quantity.kind, ""))

@@ -34,7 +34,14 @@ def moves(mdp: MDP) -> Mapping[Hashable, Mapping[Hashable, list[Move]]]:
     return mdp.cache[moves]
 
 
-def system(mdp: MDP, policy: Policy) -> System:
+def system(mdp: MDP, mark: str) -> System:
+    """The equations of the policy with this name."""
+    if (System, mark) not in mdp.cache:
+        mdp.cache[System, mark] = policy_system(mdp, mdp.policy_named(mark))
+    return mdp.cache[System, mark]
+
+
+def policy_system(mdp: MDP, policy: Policy) -> System:
     steps = {
         s: [(w * p, r, next) for a, w in policy.get(s, {}).items() if w for p, r, next in actions[a]]
         for s, actions in moves(mdp).items()

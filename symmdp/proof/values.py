@@ -54,7 +54,7 @@ def equations_for(mdp: MDP, quantity: Quantity) -> System:
     """The equations whose solution a quantity is read from. An occupancy is a value that counts visits."""
     resolved = resolve(mdp, quantity)
     require(resolved.policy not in (None, "*") and resolved.steps is None, "this is not a policy's value")
-    equations = system(mdp, mdp.policy_named(resolved.policy))
+    equations = system(mdp, resolved.policy or "pi")
     if quantity.kind != "occupancy":
         return equations
     counted = state_of(mdp, quantity, -1)

@@ -1,0 +1,101 @@
+"""The rules by which a derivation draws on its model."""
+
+from symmdp.algebra import NOT_FINITE, Vector
+from symmdp.model import MDP
+from symmdp.model.certificate import LongRun, unpack
+from symmdp.model.quantities import resolve, state_of
+from symmdp.proof import definitions
+from symmdp.proof.arithmetic import follows
+from symmdp.proof.context import Context
+from symmdp.proof.derivation import Step
+from symmdp.proof.language import conjuncts
+from symmdp.proof.longrun import surely_finite
+from symmdp.proof.rows import moves
+from symmdp.proof.values import Confirmed, check_value, equations_for
+from symmdp.proof.verdict import Refuted, require
+from symmdp.syntax import to_text
+from symmdp.syntax.term import Apply, Quantity, Term, equation, subterms
+
+RETURNS = {"V", "Q", "A", "J", "delta", "occupancy"}  # infinite sums, which need not converge at discount 1
+
+
+def model_of(context: Context) -> MDP:
+    if context.model is None:
+        raise Refuted("the step needs a model")
+    return context.model
+
+
+def stated(statement: Term) -> list[tuple[Quantity, Term]]:
+    """The quantity and the right side of each equation in a statement."""
+    found = []
+    for part in conjuncts(statement):
+        match part:
+            case Apply("=", (Quantity() as quantity, right)):
+                found.append((quantity, right))
+            case _:
+                raise Refuted(f"{to_text(part)} does not have a quantity alone on its left")
+    return found
+
+
+def definition(context: Context, step: Step) -> None:
+    """Each equation is the model's own for the quantity on its left, with any premises put in."""
+    mdp = model_of(context)
+    for quantity, right in stated(step.statement):
+        own = equation(quantity, definitions.definition(mdp, quantity))
+        if mdp.discount == 1:
+            for x in {x for x in subterms(own.args[1]) if isinstance(x, Quantity)}:
+                require(_is_finite(context, x) or None, f"{to_text(x)} is infinite or undefined")
+        follows(context, [own, *step.premises], equation(quantity, right))
+
+
+def _is_finite(context: Context, quantity: Quantity) -> bool:
+    """Whether a quantity is known to be a number at discount 1: by the chain's shape, or an earlier step."""
+    mdp = model_of(context)
+    resolved = resolve(mdp, quantity)
+    if quantity.kind not in RETURNS or resolved.steps is not None or state_of(mdp, quantity) in mdp.terminal:
+        return True
+    for fact in context.facts:
+        match fact:
+            case Apply("=", (left, right)) if left == quantity and not set(subterms(right)) & set(NOT_FINITE):
+                return True
+    if resolved.policy == "*":
+        return _must_end(context)
+    key = surely_finite, context.region, resolved.policy, quantity.kind == "occupancy" and quantity.args[-1]
+    if key not in mdp.cache:
+        equations = equations_for(mdp, quantity)
+        mdp.cache[key] = {equations.states[i] for i in surely_finite(equations, context.region)}
+    s = state_of(mdp, quantity)
+    ahead = [move.next for taken in moves(mdp)[s].values() for move in taken] if quantity.kind == "Q" else [s]
+    return set(ahead) <= mdp.cache[key]
+
+
+def _must_end(context: Context) -> bool:
+    """Whether every policy is sure to reach a terminal state."""
+    mdp = model_of(context)
+    ending = set(mdp.terminal)
+    while joining := {
+        s
+        for s, actions in moves(mdp).items()
+        if s not in ending
+        and all(
+            any(t in ending and context.region.holds(p, ">") for p, _, t in ms) for ms in actions.values()
+        )
+    }:
+        ending |= joining
+    return len(ending) == len(mdp.states)
+
+
+def solution(context: Context, step: Step) -> None:
+    """The values stated are read from the witness, which solves a policy's equations."""
+    mdp, claims = model_of(context), stated(step.statement)
+    require(bool(claims) and len(step.witness) == 1, "the step needs a certificate")
+    equations = equations_for(mdp, claims[0][0])
+    try:
+        data = unpack(step.witness[0])
+        given = [LongRun(*run) for run in data] if mdp.discount == 1 else Vector(*data)
+        values = Confirmed(equations, mdp.discount, given, context.region)
+    except (TypeError, ValueError, AttributeError):
+        raise Refuted("the certificate is malformed") from None
+    for quantity, claimed in claims:
+        require(equations_for(mdp, quantity) == equations, "the quantities are under different policies")
+        check_value(mdp, quantity, claimed, values)
