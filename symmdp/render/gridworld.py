@@ -9,6 +9,8 @@ from symmdp.model.grid import Grid
 from symmdp.render.document import Table
 from symmdp.syntax.term import Name, Term, Words
 
+Rewards = dict[tuple[str, Any], Exact]  # by ("move", into), ("jump", from) or ("bump", None)
+
 
 def grid_table(mdp: MDP, grid: Grid) -> Table:
     names = {cell: Name(mdp.label(state)) for state, cell in grid.cells.items()}
@@ -19,7 +21,7 @@ def grid_table(mdp: MDP, grid: Grid) -> Table:
 
 def grid_rules(mdp: MDP, grid: Grid) -> list[Words]:
     """How moves go and what they pay, or nothing where the model is not that regular."""
-    slip, pays = _slip(mdp, grid), _pays(mdp, grid)
+    slip, pays = _slip(mdp, grid), rewards_by_place(mdp, grid)
     if slip is None or pays is None:
         return []
 
@@ -27,27 +29,34 @@ def grid_rules(mdp: MDP, grid: Grid) -> list[Words]:
         return to_term(x, mdp.decimals)
 
     verb = "costs" if mdp.minimise else "pays"
-    moves = [reward for (kind, _), reward in pays.items() if kind == "move"]
-    usual = Counter(moves).most_common(1)[0][0]
     rules: list[Words] = [(f"The actions are {', '.join(map(mdp.label, mdp.all_actions))}.",)]
     if slip != 0:
         aimed, aside = number(1 - slip), number(slip / 2)
         rules.append(
             ("A move goes as aimed with probability ", aimed, ", and to each side with ", aside, ".")
         )
-    rules.append((f"A move {verb} ", number(usual), "." if len(set(moves)) == 1 else ", except as follows."))
-    for (kind, state), reward in sorted(pays.items(), key=lambda item: item[0][0], reverse=True):
+    rules.append((f"A move {verb} ", number(_usual(pays)), ", except as follows." if unusual(pays) else "."))
+    for (kind, state), reward in unusual(pays).items():
         paying = (f" {verb} ", number(reward), ".")
-        if kind == "move" and reward != usual:
+        if kind == "move":
             rules.append(("A move into ", Name(mdp.label(state)), *paying))
-        elif kind == "jump":
+        else:
             source, target = Name(mdp.label(state)), Name(mdp.label(grid.jumps[state]))
             rules.append(("From ", source, " every action jumps to ", target, " and", *paying))
-        elif kind == "bump":
-            rules.append(
-                (f"A move into {'a wall or ' * bool(grid.walls)}the edge stays where it is and", *paying)
-            )
+    if (bump := pays.get(("bump", None))) is not None:
+        obstacle = "a wall or the edge" if grid.walls else "the edge"
+        rules.append((f"A move that meets {obstacle} stays where it is and {verb} ", number(bump), "."))
     return rules
+
+
+def _usual(pays: Rewards) -> Exact:
+    return Counter(reward for (kind, _), reward in pays.items() if kind == "move").most_common(1)[0][0]
+
+
+def unusual(pays: Rewards) -> Rewards:
+    """The jumps, and the moves that do not pay what most moves do."""
+    usual = pays and _usual(pays)
+    return {key: x for key, x in pays.items() if key[0] == "jump" or (key[0] == "move" and x != usual)}
 
 
 def _slip(mdp: MDP, grid: Grid) -> Exact | None:
@@ -79,9 +88,9 @@ def _slip(mdp: MDP, grid: Grid) -> Exact | None:
     return Rational(0) + slip
 
 
-def _pays(mdp: MDP, grid: Grid) -> dict[tuple[str, Any], Exact] | None:
+def rewards_by_place(mdp: MDP, grid: Grid) -> Rewards | None:
     """The reward for a bump, for each jump and for a move into each cell, if it depends on nothing else."""
-    pays: dict[tuple[str, Any], Exact] = {}
+    pays: Rewards = {}
     for state, _, after, p, reward in mdp.rows:
         key = (
             ("jump", state) if state in grid.jumps else ("bump", None) if after == state else ("move", after)

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import MathTextParser
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+from numpy.typing import NDArray
 
 from symmdp.syntax import Notation, to_latex, to_text
-from symmdp.syntax.term import Words
+from symmdp.syntax.term import Term, Words
+
+Floats = NDArray[np.float64]
 
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c8c8c")
@@ -62,13 +67,14 @@ def picture(draw: Callable[[Axes], object], format: str) -> bytes:
 
 
 def label(words: Words, notation: Notation) -> str:
-    """Words as a matplotlib label. A formula that mathtext cannot set is written as plain text."""
-    return "".join(
-        _plain(word)
-        if isinstance(word, str)
-        else _mathtext(to_latex(word, notation)) or _plain(to_text(word, notation))
-        for word in words
-    )
+    """Words as a matplotlib label. A number, or a formula that mathtext cannot set, is plain text."""
+
+    def formula(x: Term) -> str:
+        text = to_text(x, notation)
+        typeset = None if re.fullmatch(r"−?[\d./]+", text) else _mathtext(to_latex(x, notation))
+        return typeset or _plain(text)
+
+    return "".join(_plain(word) if isinstance(word, str) else formula(word) for word in words)
 
 
 def _plain(text: str) -> str:

@@ -12,9 +12,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from symmdp.render.plots.canvas import COLOURS, FAINT, INK, canvas, tidy
+from symmdp.render.plots.canvas import COLOURS, FAINT, INK, Floats, canvas, tidy
 
-Floats = NDArray[np.float64]
 TINTS = ("#c6dbef", "#fdd9b5", "#c7e9c0", "#e3d0ea", "#fff3b0", "#f9c9cd", "#c9ece8", "#dddddd", "#e6d5bf")
 DASHES = ("-", "--", ":", "-.")
 

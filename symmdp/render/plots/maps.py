@@ -102,7 +102,7 @@ def _arrows(ax: Axes, grid: Grid, moves: Mapping[State, Collection[Cell]], aroun
 def _jump(ax: Axes, source: Cell, target: Cell) -> None:
     """An arc between the cells' corners, clear of their numbers."""
     tail, head = ((c + 0.36, r + 0.3) for r, c in (source, target))
-    style = {"arrowstyle": "-|>", "connectionstyle": "arc3,rad=-0.1", "mutation_scale": 12, "shrinkA": 0}
+    style = {"arrowstyle": "-|>", "connectionstyle": "arc3,rad=-0.04", "mutation_scale": 12, "shrinkA": 0}
     ax.add_patch(FancyArrowPatch(tail, head, color=COLOURS[1], lw=1.2, zorder=2.5, **style))
     ax.plot(*tail, "o", color=COLOURS[1], markersize=4)
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from symmdp.errors import LimitError
 from symmdp.model import MDP
 from symmdp.model.labels import State
+from symmdp.render.gridworld import rewards_by_place, unusual
 from symmdp.render.model import name, number
 from symmdp.render.plots.canvas import label
 from symmdp.render.plots.diagram import Arrow, Node, state_diagram
@@ -56,5 +57,7 @@ def model_map(mdp: MDP, ax: Axes | None = None) -> Axes:
     """The map of a model that has one, with the name of each cell."""
     assert mdp.grid is not None
     lines = {s: _caption(mdp, s) + [("start",)] * (s in (mdp.start or ())) for s in mdp.grid.cells}
+    for (_, state), reward in unusual(rewards_by_place(mdp, mdp.grid) or {}).items():
+        lines[state].append(("costs " if mdp.minimise else "pays ", number(mdp, reward)))
     captions = {s: "\n".join(label(line, mdp.notation) for line in own) for s, own in lines.items()}
     return grid_map(mdp.grid, {}, {}, captions, ax)
