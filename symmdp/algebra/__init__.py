@@ -24,13 +24,14 @@ from symmdp.algebra.region import Region
 from symmdp.algebra.roots import Real, Root, between, real_roots, real_to_term, sign_at
 from symmdp.algebra.signs import Interval
 from symmdp.algebra.symbolic import from_sympy, to_sympy
-from symmdp.algebra.textbook import to_term
+from symmdp.algebra.textbook import by_terms, to_term
 
 __all__ = [
     "NOT_FINITE",
     "Piece",
     "agrees",
     "by_cases",
+    "by_terms",
     "relation",
     "subtract",
     "written",

@@ -28,6 +28,13 @@ def to_term(x: Exact, decimals: bool = False) -> Term:
     return -(above.args[0] / below) if isinstance(above, Apply) and above.op == "neg" else above / below
 
 
+def by_terms(x: Exact, decimals: bool = False) -> Term:
+    """Write a polynomial with a coefficient on each term: 1 − (1/2)γ, where `to_term` gives (2 − γ)/2."""
+    if not isinstance(x, RationalFunction) or not x.den.is_constant():
+        return to_term(x, decimals)
+    return _polynomial(x.names, x.num, Rational(1, x.den.leading_coefficient()), decimals)
+
+
 def _places(x: Rational) -> int | None:
     return next((k for k in range(LONGEST_DECIMAL + 1) if 10**k % x.denominator == 0), None)
 
