@@ -6,10 +6,11 @@ from symmdp.algebra import by_cases
 from symmdp.answers.answer import Answer
 from symmdp.errors import InputError
 from symmdp.model import MDP
-from symmdp.model.quantities import resolve
+from symmdp.model.quantities import resolve, steps_of
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.values import Confirmed, check_value, equations_for
 from symmdp.proof.verdict import judge
+from symmdp.solve.horizon import states_with_values
 from symmdp.solve.values import chain_of, pieces, values_of
 from symmdp.syntax import to_text
 from symmdp.syntax.term import Quantity, Term
@@ -36,8 +37,10 @@ def confirmed(mdp: MDP, quantity: Quantity) -> Confirmed:
 def covered(mdp: MDP, quantity: Quantity) -> Collection[Hashable]:
     """The states to which the quantity's policy gives a value."""
     resolved = resolve(mdp, quantity)
-    if resolved.policy in (None, "*") or resolved.steps is not None:
+    if resolved.policy in (None, "*"):
         return dict.fromkeys(mdp.states)
+    if (k := steps_of(mdp, quantity)) is not None:
+        return states_with_values(mdp, mdp.policy_named(resolved.policy), k)
     return chain_of(mdp, resolved.policy).index
 
 

@@ -6,7 +6,9 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symmdp.syntax.term import Name, Quantity, Term, term
+from symmdp.errors import InputError
+from symmdp.syntax import to_text
+from symmdp.syntax.term import Name, Num, Quantity, Term, term
 
 if TYPE_CHECKING:
     from symmdp.model import MDP
@@ -26,6 +28,15 @@ def resolve(mdp: MDP, quantity: Quantity) -> Quantity:
     if steps is None and mdp.horizon is not None and quantity.kind in OVER_A_HORIZON:
         steps = term(mdp.horizon)
     return replace(quantity, policy=policy, steps=steps)
+
+
+def steps_of(mdp: MDP, quantity: Quantity) -> int | None:
+    """The number of decisions left, or None where it is unbounded."""
+    if (steps := resolve(mdp, quantity).steps) is None:
+        return None
+    if not isinstance(steps, Num) or steps.value.denominator != 1:
+        raise InputError(f"{to_text(quantity)} needs a whole number of decisions, such as 3")
+    return int(steps.value)
 
 
 def names(mdp: MDP, *things: Hashable) -> tuple[Term, ...]:

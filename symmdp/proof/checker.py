@@ -14,6 +14,7 @@ from symmdp.syntax.term import Term
 RULES: dict[str, Callable[[Context, Step], None]] = {
     "algebra": rules.algebra,
     "assume": rules.assume,
+    "backward induction": model_rules.backward_induction,
     "cite": rules.cite,
     "definition": model_rules.definition,
     "generalise": rules.generalise,

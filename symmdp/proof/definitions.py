@@ -3,13 +3,13 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from symmdp.algebra import Exact, evaluate, to_term
+from symmdp.algebra import Exact, to_term
 from symmdp.model import MDP
-from symmdp.model.quantities import names, pair_of, resolve, state_of
+from symmdp.model.quantities import names, pair_of, resolve, state_of, steps_of
 from symmdp.proof.rows import moves
 from symmdp.proof.verdict import Refuted, require
 from symmdp.syntax import to_text
-from symmdp.syntax.term import ONE, ZERO, Num, Quantity, Term, joined, term
+from symmdp.syntax.term import ONE, ZERO, Quantity, Term, joined, term
 
 
 def definition(mdp: MDP, quantity: Quantity) -> Term:
@@ -27,20 +27,14 @@ def _like(mdp: MDP, quantity: Quantity, kind: str, *args: Hashable) -> Quantity:
     return replace(quantity, kind=kind, args=names(mdp, *args))
 
 
-def _steps(mdp: MDP, quantity: Quantity) -> int | None:
-    if (steps := resolve(mdp, quantity).steps) is None:
-        return None
-    require(isinstance(steps, Num) and evaluate(steps).denominator == 1, "the horizon is not a whole number")
-    return int(evaluate(steps).numerator)
-
-
 def _after_a_step(mdp: MDP, quantity: Quantity) -> Quantity:
-    steps = _steps(mdp, quantity)
+    steps = steps_of(mdp, quantity)
     return quantity if steps is None else replace(quantity, steps=term(steps - 1))
 
 
 def _lookahead(mdp: MDP, quantity: Quantity, s: Hashable, a: Hashable) -> Term:
-    require(_steps(mdp, quantity) != 0, "no decision is left")
+    if steps_of(mdp, quantity) == 0:
+        return ZERO
     later, gamma = _after_a_step(mdp, quantity), to_term(mdp.discount, mdp.decimals)
     return _weighted(
         mdp,
@@ -63,7 +57,7 @@ def _over_actions(mdp: MDP, quantity: Quantity, s: Hashable, each: Callable[[Has
 def _value(mdp: MDP, quantity: Quantity) -> Term:
     if (s := state_of(mdp, quantity)) in mdp.terminal:
         return to_term(mdp.terminal[s], mdp.decimals)
-    if _steps(mdp, quantity) == 0:
+    if steps_of(mdp, quantity) == 0:
         return ZERO
     return _over_actions(mdp, quantity, s, lambda a: _lookahead(mdp, quantity, s, a))
 
@@ -107,8 +101,8 @@ def _occupancy(mdp: MDP, quantity: Quantity) -> Term:
     require(resolve(mdp, quantity).policy != "*", "an occupancy needs a policy")
     if len(quantity.args) == 1:
         return _from_start(mdp, lambda start: _like(mdp, quantity, "occupancy", start, counted))
-    now = [ONE] if s == counted and (s in mdp.terminal or _steps(mdp, quantity) != 0) else []
-    if s in mdp.terminal or _steps(mdp, quantity) == 0:
+    now = [ONE] if s == counted and (s in mdp.terminal or steps_of(mdp, quantity) != 0) else []
+    if s in mdp.terminal or steps_of(mdp, quantity) == 0:
         return joined("+", now)
     later = _after_a_step(mdp, quantity)
 

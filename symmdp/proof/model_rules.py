@@ -8,6 +8,7 @@ from symmdp.proof import definitions
 from symmdp.proof.arithmetic import follows
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Step
+from symmdp.proof.horizon import check_horizon
 from symmdp.proof.language import conjuncts
 from symmdp.proof.longrun import surely_finite
 from symmdp.proof.rows import moves
@@ -83,6 +84,12 @@ def _must_end(context: Context) -> bool:
     }:
         ending |= joining
     return len(ending) == len(mdp.states)
+
+
+def backward_induction(context: Context, step: Step) -> None:
+    """The values stated are those that the model's rows give, with so many decisions left."""
+    for quantity, claimed in stated(step.statement):
+        check_horizon(model_of(context), quantity, claimed)
 
 
 def solution(context: Context, step: Step) -> None:
