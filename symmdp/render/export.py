@@ -70,4 +70,4 @@ def save(
 def notebook_bundle(document: Document) -> dict[str, str]:
     """Markdown, which Jupyter and code hosts typeset in their own theme, and text for everything else."""
     short = replace(document, blocks=abridged(document.blocks))
-    return {"text/markdown": markdown.write(short), "text/plain": text.write(short)}
+    return {"text/markdown": markdown.write(short, markdown.NotebookWriter), "text/plain": text.write(short)}

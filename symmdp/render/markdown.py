@@ -23,7 +23,7 @@ RESPELT = {
     "}_": "} _ ",
     ")_": ") _ ",
 }
-ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>$</span>"}
+ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>&#36;</span>"}
 
 
 def formula(latex: str) -> str:
@@ -59,7 +59,7 @@ class MarkdownWriter(Writer):
         for row in rows:
             run.append(row)
             if row.unfolded:
-                parts += [self.aligned(run), textwrap.indent(self.blocks(row.detail), "> ", lambda _: True)]
+                parts += [self.aligned(run), f"<blockquote>\n\n{self.blocks(row.detail)}\n\n</blockquote>"]
                 run = []
         parts.append(self.aligned(run) if run else "")
         if folded := tuple(replace(row, unfolded=True) for row in rows if row.detail and not row.unfolded):
@@ -75,8 +75,11 @@ class MarkdownWriter(Writer):
                 if beside and length(row.reason) < BESIDE_A_REASON:
                     lines[-1] += rf" && {reason}"
                 else:
-                    lines.append(rf"& \qquad {reason}")
-        return "$$\n\\begin{aligned}\n" + " \\\\\n".join(map(formula, lines)) + "\n\\end{aligned}\n$$"
+                    lines.append(rf"& \qquad\qquad ({reason})")
+        return self.display(["\\begin{aligned}", " \\\\\n".join(map(formula, lines)), "\\end{aligned}"])
+
+    def display(self, lines: list[str]) -> str:
+        return "\n".join(["$$", *lines, "$$"])
 
     def row(self, row: Row) -> list[str]:
         """The lines of a statement, aligned at its first relation."""
@@ -85,7 +88,7 @@ class MarkdownWriter(Writer):
             row = replace(row, head=chain[0].args[0])
             left = self.chained(row)[0]
         first, *rest = wrapped(self.chained(row)[1], PAGE, _visible)
-        return [f"{left} & {first}", *(rf"& \qquad {line}" for line in rest)]
+        return [f"{left} & {first}", *(rf"& \qquad {{}} {line}" for line in rest)]
 
     def reason(self, words: Words) -> str:
         return "".join(
@@ -130,6 +133,12 @@ class MarkdownWriter(Writer):
         return "---"
 
 
-def write(document: Document) -> str:
-    writer = MarkdownWriter(notation(document.notation))
+class NotebookWriter(MarkdownWriter):
+    def display(self, lines: list[str]) -> str:
+        """Jupyter centres displayed formulas, which would leave the stages of the working ragged."""
+        return r"$\quad " + " ".join(lines).replace("\n", " ") + "$"
+
+
+def write(document: Document, kind: type[MarkdownWriter] = MarkdownWriter) -> str:
+    writer = kind(notation(document.notation))
     return f"{writer.heading(document.title, 1)}\n\n{writer.blocks(document.blocks)}".strip() + "\n"
