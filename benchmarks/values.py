@@ -19,11 +19,15 @@ def random_model(states: int) -> sm.MDP:
     return sm.MDP(random_rows(states))
 
 
-def slippery_grid(n: int, slip: object, step: object) -> sm.MDP:
-    """Head right, and then down the last column to the exit. A slip goes to either side."""
+def slippery_grid(n: int, slip: object, step: object, along_edge: bool = False) -> sm.MDP:
+    """Zigzag to the exit in the far corner. A slip goes to either side, so all cells lead to one another.
+
+    Going right and then down `along_edge` is far easier for the peers, since no column is returned to.
+    """
     rows = []
     for y, x in [(y, x) for y in range(n) for x in range(n)][:-1]:
-        dy, dx = (0, 1) if x < n - 1 else (1, 0)
+        right = x < n - 1 and (along_edge or y == n - 1 or (x + y) % 2 == 0)
+        dy, dx = (0, 1) if right else (1, 0)
         for (a, b), p in [((dy, dx), 1 - slip), ((dx, dy), slip / 2), ((-dx, -dy), slip / 2)]:
             after = min(max(y + a, 0), n - 1) * n + min(max(x + b, 0), n - 1)
             rows.append((y * n + x, "go", after, p, step))
@@ -72,7 +76,7 @@ def patiently(peer: Callable[[sm.MDP], float], mdp: sm.MDP) -> float:
 def verified(mdp: sm.MDP) -> sm.Table:
     V = sm.value(mdp)
     assert V.verdict == "verified"
-    assert V[0].free_symbols
+    assert V[0] != 0
     return V
 
 
@@ -95,6 +99,8 @@ def main() -> None:
         ("random, 60 states", lambda: random_model(60), 1000),
         ("slippery 8×8 grid", lambda: slippery_grid(8, sympy.Rational(1, 5), -1), 100),
         ("5×5 grid in three parameters", lambda: slippery_grid(5, slip, step), 25),
+        ("8×8 grid, along the edge", lambda: slippery_grid(8, sympy.Rational(1, 5), -1, True), 100),
+        ("5×5 grid in three parameters, along the edge", lambda: slippery_grid(5, slip, step, True), 25),
     ]:
         peers[name] = times = {peer.__name__: patiently(peer, make()) for peer in (storm, linsolve)}
         best = min(times, key=times.__getitem__)

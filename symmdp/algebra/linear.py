@@ -9,8 +9,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from math import prod
+from operator import mul
+from random import Random
 
-from flint import fmpq_mat, fmpq_poly, fmpz, fmpz_mat
+from flint import fmpq_mat, fmpz, fmpz_mat, fmpz_mod_poly_ctx, fmpz_poly
 
 from symmdp.algebra.graph import components
 from symmdp.algebra.polynomial import Names, Polynomial, constant, degrees, monomials
@@ -29,6 +31,8 @@ from symmdp.errors import LimitError
 MAX_LINKED_STATES = 2_000  # that all lead to one another, when every parameter is fixed
 MAX_SYMBOLIC_STATES = 1_000
 MAX_WORK = 400_000_000  # products of terms, in an elimination with symbolic probabilities
+LARGE = 150  # states, from which Wiedemann's method beats the characteristic polynomial
+MERSENNE = (607, 1279, 2203, 3217, 4423, 9689, 11213, 19937)  # e for which 2ᵉ − 1 is prime
 
 Rows = Sequence[Mapping[int, Exact]]
 
@@ -46,6 +50,19 @@ class Vector:
     def __len__(self) -> int:
         return len(self.numerators)
 
+    def first_failure(self, b: Sequence[Exact], gamma: Exact, P: Rows) -> int | None:
+        """The first i for which xᵢ = bᵢ + γΣⱼPᵢⱼxⱼ is not an identity. Nothing is cancelled on the way."""
+        given = [*b, *(p for row in P for p in row.values())]
+        names = variables(self.denominator, gamma, *self.numerators, *given)
+        *x, below = _cleared([*self.numerators, self.denominator], names)
+        discounted, whole = _cleared([gamma, Rational(1)], names)
+        for i, row in enumerate(P):
+            own, free, *weights = _cleared([Rational(1), b[i], *row.values()], names)
+            ahead = sum(w * x[j] for w, j in zip(weights, row, strict=True))
+            if whole * (own * x[i] - free * below) - discounted * ahead:
+                return i
+        return None
+
 
 def fixed_point(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
     """The x for which x = b + γPx."""
@@ -57,15 +74,19 @@ def fixed_point(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
             f"a closed form for {len(b):,} states is past the limit of {MAX_SYMBOLIC_STATES:,}; "
             f"fix {' and '.join(sorted({*symbolic, *variables(gamma)}))}"
         )
-    return _by_elimination(b, gamma, P) if symbolic else _by_characteristic_polynomial(b, gamma, P)
+    if not symbolic:
+        q = reduce(fmpz.lcm, {p.denominator for row in P for p in row.values()}, fmpz(1))
+        if len(b) * (q + 1).bit_length() < MERSENNE[-1] - 1:
+            return _by_recurrence(b, gamma, P, q)
+    return _by_elimination(b, gamma, P)
 
 
 def _by_monomial(b: Sequence[Exact]) -> tuple[list[Exact], list[list[int]]]:
     """Write a vector as a sum of integer columns, each times a weight: symbols are more right-hand sides."""
-    if not (names := variables(*b)):
-        scale = reduce(fmpz.lcm, (x.denominator for x in b), fmpz(1))
-        return [Rational(1, scale)], [[(x * scale).numerator for x in b]]
+    names = variables(*b)
     *entries, scale = _cleared([*b, Rational(1)], names)
+    if not names:
+        return [Rational(1, scale)], [entries]
     terms = [monomials(entry) for entry in entries]
     used = sorted({powers for entry in terms for powers in entry})
     weights = [
@@ -76,10 +97,13 @@ def _by_monomial(b: Sequence[Exact]) -> tuple[list[Exact], list[list[int]]]:
 
 
 def _cleared(xs: Sequence[Exact], names: Names) -> list[Polynomial]:
-    """Polynomials in the same proportions as the values."""
+    """Polynomials, or integers if the values are all numbers, in the same proportions as the values."""
+    if all(isinstance(x, Rational) for x in xs):
+        scale = reduce(fmpz.lcm, [x.denominator for x in xs])
+        return [(x * scale).numerator for x in xs]
     fractions = [parts(x, names) for x in xs]
-    scale = reduce(lambda a, b: a * (b / a.gcd(b)), (den for _, den in fractions))
-    return [num * (scale / den) for num, den in fractions]
+    scale = reduce(lambda a, b: a if a == b else a * (b / a.gcd(b)), (den for _, den in fractions))
+    return [num if den == scale else num * (scale / den) for num, den in fractions]
 
 
 def _by_blocks(b: Sequence[Exact], gamma: Rational, P: Rows) -> Vector:
@@ -107,43 +131,60 @@ def _by_blocks(b: Sequence[Exact], gamma: Rational, P: Rows) -> Vector:
     return Vector([x[i] for i in range(len(b))])
 
 
-def _by_characteristic_polynomial(b: Sequence[Exact], gamma: RationalFunction, P: Rows) -> Vector:
-    """γ alone. With P = M/q for an integer matrix M, and t = γ/q, the denominator is det(I − tM) = Σ cₖtᵏ.
+def _by_recurrence(b: Sequence[Exact], gamma: RationalFunction, P: Rows, q: int) -> Vector:
+    """γ alone. Write P = M/q with M in integers, and let Σ cₖMᵈ⁻ᵏb = 0 with c₀ = 1.
 
-    The numerators' coefficients are x₀ = b and xₖ = Mxₖ₋₁ + cₖb.
+    In t = γ/q, the denominator is Σ cₖtᵏ, and the numerators' coefficients are x₀ = b, xₖ = Mxₖ₋₁ + cₖb.
     """
-    n, q = len(b), reduce(fmpz.lcm, (p.denominator for row in P for p in row.values()), fmpz(1))
+    n = len(b)
     M = fmpz_mat(n, n)
     for i, row in enumerate(P):
         for j, p in row.items():
             M[i, j] = (p * q).numerator
-    c = M.charpoly().coeffs()[::-1]
-    t = fmpq_poly([0, 1], q)
-
-    def in_gamma(coefficients: list[int]) -> Exact:
-        return ratio(gamma.names, (fmpq_poly(coefficients)(t) * q**n).numer())
-
-    numerators: list[Exact] = [Rational(0)] * n
     weights, columns = _by_monomial(b)
-    scale = weights[0] if len(weights) == 1 and not variables(*weights) else Rational(1)
-    for weight, column in zip(weights, columns, strict=True):
+    c = (M.charpoly().coeffs() if n < LARGE else _minimal_polynomial(M, columns, q))[::-1]
+    scales = [q ** (len(c) - 1 - k) for k in range(len(c))]  # from powers of t to powers of γ
+
+    def numerators(column: list[int]) -> list[Exact]:
         x = [first := fmpz_mat(n, 1, column)]
-        for k in range(1, n):
-            x.append(M * x[-1] + first * c[k])
-        series = zip(*(xk.entries() for xk in x), strict=True)
-        weight /= scale
-        numerators = [old + weight * in_gamma(list(new)) for old, new in zip(numerators, series, strict=True)]
-    return Vector(numerators, in_gamma(c) / scale)
+        for ck in c[1:-1]:
+            x.append(M * x[-1] + first * ck)
+        series = zip(*((xk * scale).entries() for xk, scale in zip(x, scales, strict=False)), strict=True)
+        return [ratio(gamma.names, fmpz_poly(list(coefficients))) for coefficients in series]
+
+    denominator = ratio(gamma.names, fmpz_poly([ck * scale for ck, scale in zip(c, scales, strict=True)]))
+    if len(columns) == 1 and isinstance(weights[0], Rational):
+        return Vector(numerators(columns[0]), denominator / weights[0])
+    by_state = zip(*map(numerators, columns), strict=True)
+    return Vector([total(map(mul, weights, row)) for row in by_state], denominator)
+
+
+def _minimal_polynomial(M: fmpz_mat, columns: list[list[int]], q: int) -> list[int]:
+    """Wiedemann's method: the shortest recurrence of the numbers uMᵏb, for a random u and mixture b.
+
+    Its roots are at most q in size, which bounds its coefficients, so one large prime modulus recovers them.
+    The chance that it misses a factor is about n/2⁶⁰, and the checker would then refute the answer.
+    """
+    n, rng = M.nrows(), Random(0)
+    u, mixture = (fmpz_mat(1, size, [rng.getrandbits(60) for _ in range(size)]) for size in (n, len(columns)))
+    x, sequence = (mixture * fmpz_mat(columns)).transpose(), []
+    for _ in range(2 * n):
+        sequence.append((u * x)[0, 0])
+        x = M * x
+    prime = next(2**e - 1 for e in MERSENNE if e > ((q + 1) ** n).bit_length() + 1)
+    residues = map(int, fmpz_mod_poly_ctx(prime).minpoly(sequence).coeffs())
+    return [c - prime if 2 * c > prime else c for c in residues]
 
 
 def _by_elimination(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
-    """Symbolic probabilities: fraction-free elimination, cheapest pivot first (Markowitz's order)."""
+    """Symbolic or very long probabilities: fraction-free elimination, cheapest pivot first (Markowitz's order)."""
     n = len(b)
     names = variables(gamma, *b, *(p for row in P for p in row.values()))
+    one = constant(names, 1)
     rows: dict[int, dict[int, Polynomial]] = {}  # row i says Σⱼ row[j]·xⱼ = row[n]
     for i in range(n):
         entries = {j: -gamma * p for j, p in P[i].items()} | {i: 1 - gamma * P[i].get(i, 0), n: b[i]}
-        rows[i] = dict(zip(entries, _cleared(list(entries.values()), names), strict=True))
+        rows[i] = {j: one * x for j, x in zip(entries, _cleared([*entries.values()], names), strict=True)}
     users = [{i for i in rows if j in rows[i]} for j in range(n)] + [set()]
     budget, pivots = _Budget(names, variables(gamma, *(p for row in P for p in row.values()))), []
     while rows:
@@ -156,7 +197,7 @@ def _by_elimination(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
             for j in pivot.keys() - {k}:
                 users[j].add(i)
 
-    x = {n: -constant(names, 1)}  # over the common denominator −x[n]
+    x = {n: -one}  # over the common denominator −x[n]
     for k, row in reversed(pivots):
         rest = -sum(budget.product(entry, x[j]) for j, entry in row.items() if j != k)
         common = rest.gcd(row[k])
@@ -175,7 +216,7 @@ class _Budget:
     spent: int = 0
 
     def product(self, a: Polynomial, b: Polynomial) -> Polynomial:
-        self.spent += len(a) * len(b)
+        self.spent += len(a) * len(b) * (1 + a.leading_coefficient().bit_length() // 64)
         if self.spent > MAX_WORK:
             spans = Counter(dict(zip(self.names, degrees(max(a, b, key=len)), strict=True)))
             worst = max(self.in_matrix, key=lambda name: (name != "gamma", spans[name]))

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cache, cmp_to_key
+from operator import itemgetter
 from typing import Any
 
-from symmdp.algebra.rational import Exact
-from symmdp.algebra.textbook import to_term
+from symmdp.algebra.polynomial import Polynomial, monomials
+from symmdp.algebra.rational import Exact, RationalFunction
+from symmdp.algebra.textbook import LONGEST_FACTORED, ascending, to_term
 from symmdp.errors import InputError
 from symmdp.syntax.term import Apply, Name, Num, Sym, Term, apply, branches, term
 
@@ -51,7 +54,37 @@ def to_sympy(x: Term | Exact, symbols: Mapping[str, Any] | None = None) -> Any:
                 return getattr(sympy, _FUNCTIONS[op])(*map(convert, args))
         raise InputError(f"SymPy has no form for {y}")
 
+    if isinstance(x, RationalFunction) and min(len(x.num.coeffs()), len(x.den.coeffs())) > LONGEST_FACTORED:
+        return _long_fraction(x, [convert(Sym(name)) for name in x.names])
     return convert(x if isinstance(x, Term) else to_term(x))
+
+
+def _long_fraction(x: RationalFunction, symbols: list[Any]) -> Any:
+    """Just what SymPy would build, without its search for simplifications, which costs more than solving."""
+    from sympy import Add, Basic, Integer, Mul, Pow, S
+
+    def joined(kind: Any, number: Any, args: list[Any]) -> Any:
+        args.sort(key=cmp_to_key(Basic.compare))
+        return kind._from_args(args if number is kind.identity else [number, *args], True)
+
+    @cache
+    def power(i: int, k: int) -> Any:
+        return symbols[i] if k == 1 else Pow(symbols[i], Integer(k), evaluate=False)
+
+    def polynomial(poly: Polynomial) -> Any:
+        number, terms = S.Zero, []
+        for powers, c in sorted(monomials(poly).items(), key=itemgetter(1)):
+            if factors := [power(i, k) for i, k in enumerate(powers) if k]:
+                terms.append(joined(Mul, Integer(int(c)), factors))
+            else:
+                number = Integer(int(c))
+        return joined(Add, number, terms)
+
+    sign = 1 if ascending(x.names, x.den)[0][1] > 0 else -1
+    above, below = polynomial(x.num * sign), polynomial(x.den * sign)
+    if above.is_Add and below.is_Add:
+        return joined(Mul, S.One, [above, Pow(below, -1, evaluate=False)])
+    return above / below
 
 
 def from_sympy(expression: Any, from_float: Callable[[float], Fraction]) -> Term:

@@ -17,7 +17,7 @@ def to_term(x: Exact, decimals: bool = False) -> Term:
     """
     if not isinstance(x, RationalFunction):
         return _number(Rational(x), decimals)
-    lowest = _ascending(x.names, x.den)[0][1]
+    lowest = ascending(x.names, x.den)[0][1]
     if decimals and all(_places(Rational(c, lowest)) is not None for c in (*x.num.coeffs(), *x.den.coeffs())):
         scale = Rational(1, lowest)
     else:
@@ -44,7 +44,7 @@ def _number(x: Rational, decimals: bool) -> Term:
     return -size if x < 0 else size
 
 
-def _ascending(names: Names, poly: Polynomial) -> list[tuple[Powers, int]]:
+def ascending(names: Names, poly: Polynomial) -> list[tuple[Powers, int]]:
     if len(names) == 1:
         return list(monomials(poly).items())
     return sorted(monomials(poly).items(), key=lambda item: (sum(item[0]), [-k for k in item[0]]))
@@ -56,7 +56,7 @@ def _product(c: Rational, factors: list[Term], decimals: bool) -> Term:
 
 
 def _expanded(names: Names, poly: Polynomial, scale: Rational, decimals: bool) -> Term:
-    terms = [(powers, c * scale) for powers, c in _ascending(names, poly)]
+    terms = [(powers, c * scale) for powers, c in ascending(names, poly)]
     if len(terms) > 1 and all(c < 0 for _, c in terms):
         return -_expanded(names, poly, -scale, decimals)
     if len(terms) == 2 and terms[0][1] < 0:
@@ -79,7 +79,7 @@ def _polynomial(names: Names, poly: Polynomial, scale: Rational, decimals: bool)
     content, found = poly.factor()
     c, factors = content * scale, []
     for factor, k in sorted(found, key=lambda item: len(monomials(item[0]))):
-        lowest = _ascending(names, factor)[0][1]
+        lowest = ascending(names, factor)[0][1]
         unit = Rational(1 if lowest > 0 else -1)
         if decimals and all(_places(Rational(a, lowest)) is not None for a in factor.coeffs()):
             unit = Rational(1, lowest)

@@ -45,7 +45,7 @@ class Answer(Display):
     @cached_property
     def exact(self) -> Any:
         """The value as a SymPy expression. One that is undefined is nan."""
-        return to_sympy(self.term, self.model.symbols)
+        return to_sympy(self.value, self.model.symbols)
 
     @property
     def condition(self) -> Any:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from symmdp.algebra import to_sympy
 from symmdp.answers.answer import Answer
 from symmdp.answers.report import Report
-from symmdp.answers.topics import answer, entries
+from symmdp.answers.topics import answer, entries, sorts_of
 from symmdp.answers.values import confirmed
 from symmdp.display import Display
 from symmdp.errors import InputError
@@ -41,15 +41,13 @@ class Table(Display, Mapping[Hashable, Any]):
         return answer(self.model, self._quantity(key if key[1:] else key[0]))
 
     def _quantity(self, key: Hashable) -> Quantity:
-        if key in self.quantities:
-            return self.quantities[key]
-        sample = next(iter(self.quantities.values()), self.quantity)
-        if len(sample.args) < 2:
+        sorts = self.sorts or sorts_of(self.model, self.quantity)
+        if sorts == "s":
             return replace(self.quantity, args=names(self.model, self.model.state(key)))
         if not isinstance(key, tuple) or len(key) != 2:
             raise InputError(f"{self.quantity.kind} is indexed by a pair, such as {next(iter(self))}")
         s = self.model.state(key[0])
-        second = self.model.state(key[1]) if sample.kind == "occupancy" else self.model.action(s, key[1])
+        second = self.model.state(key[1]) if sorts == "ss" else self.model.action(s, key[1])
         return replace(self.quantity, args=names(self.model, s, second))
 
     def __getitem__(self, key: Hashable) -> Any:

@@ -52,11 +52,16 @@ def is_whole(quantity: Quantity) -> bool:
     return len(quantity.args) >= len(RANGES.get(quantity.kind, ""))
 
 
+def sorts_of(mdp: MDP, quantity: Quantity) -> str:
+    """What a table of this quantity is indexed by."""
+    return "ss" if quantity.kind == "occupancy" and mdp.start is None else RANGES[quantity.kind]
+
+
 def entries(mdp: MDP, quantity: Quantity, sorts: str | None = None) -> dict[Hashable, Quantity]:
     """The quantities that `V` or `Q(s)` stands for, by state or by pair. A partial policy has fewer."""
     from symmdp.answers.values import covered
 
-    sorts = sorts or ("ss" if quantity.kind == "occupancy" and mdp.start is None else RANGES[quantity.kind])
+    sorts = sorts or sorts_of(mdp, quantity)
     known = covered(mdp, quantity)
     given = [mdp.state(arg.text) for arg in quantity.args if isinstance(arg, Name)]
 

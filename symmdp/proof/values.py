@@ -38,9 +38,8 @@ class Confirmed:
             return
         require(len(v) == len(P) and bool(v.denominator), "the solution is for other states")
         require(self.region.holds(1 - self.gamma, ">") or None, "the discount is 1")
-        for s, row, reward, own in zip(states, P, r, v.numerators, strict=True):
-            ahead = total(p * v.numerators[j] for j, p in row.items())
-            require(own == reward * v.denominator + self.gamma * ahead, f"the Bellman equation of {s} fails")
+        if (i := v.first_failure(r, self.gamma, P)) is not None:
+            raise Refuted(f"the Bellman equation of {states[i]} fails")
 
     def mixture(self, weights: Sequence[tuple[Hashable, Exact]], reward: Exact = ZERO) -> list[Piece]:
         """A reward, and then the return from states drawn with these weights."""

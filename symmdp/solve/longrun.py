@@ -137,7 +137,9 @@ def _may_vanish(P: Rows, region: Region) -> Exact | None:
     sure = [{j: p for j, p in row.items() if region.holds(p, ">")} for row in P]
     for block in components(range(len(P)), sure.__getitem__):
         if set().union(*(sure[i] for i in block)) <= set(block):
-            for p in (p for i in block for j, p in P[i].items() if j not in sure[i]):
+            unsure = [(j in block, p) for i in block for j, p in P[i].items() if j not in sure[i]]
+            if unsure:
+                _, p = min(unsure, key=lambda move: move[0])  # a way out, if there is one
                 return next(f for f, k in factors(p)[1] if k > 0 and not region.holds(f, "!="))
     return None
 

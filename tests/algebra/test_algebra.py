@@ -5,7 +5,7 @@ from itertools import product
 import networkx
 import pytest
 import sympy
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symmdp import algebra as al
@@ -26,6 +26,18 @@ def test_arithmetic_and_printing_agree_with_sympy(t, decimals):
     value = al.evaluate(t)
     assert sympy.cancel(al.to_sympy(value) - al.to_sympy(t)) == 0
     assert al.evaluate(al.to_term(value, decimals)) == value == pickle.loads(pickle.dumps(value))
+
+
+@settings(max_examples=10)
+@given(terms)
+def test_sympy_expressions_are_in_sympys_own_form(t):
+    def rebuilt(e):
+        return e.func(*map(rebuilt, e.args)) if e.args else e
+
+    long = (t + (2 - x) ** 25) / (t + (x - 3) ** 25)
+    expression = al.to_sympy(al.evaluate(long))
+    assert sympy.cancel((expression - al.to_sympy(long)).subs({"x": 7, "y": 2, "z": 3})) == 0
+    assert expression == rebuilt(expression)
 
 
 @pytest.mark.parametrize("huge", [term(9) ** term(9) ** 9, x**100_000, (x + y + z + 1) ** 900])
@@ -114,3 +126,13 @@ def test_fixed_point_solves_its_system(seed, free_gamma, free_p, free_r):
     ]
     v = al.fixed_point(b, gamma, P)
     assert all(v[i] == b[i] + gamma * al.total(w * v[j] for j, w in P[i].items()) for i in range(n))
+
+
+@pytest.mark.parametrize(("n", "denominator"), [(160, 10), (12, 10**600)])
+def test_a_closed_form_for_many_states_or_long_probabilities(n, denominator):
+    rng = random.Random(n)
+    p, point = Rational(3, denominator), {"gamma": Rational(1, 2), "r": Rational(3)}
+    P = [dict(zip(rng.sample(range(n), 2), [p, 1 - p], strict=True)) for _ in range(n)]
+    b = [rng.randint(-3, 3) + (i == 1) * al.variable("r") for i in range(n)]
+    numbers = al.fixed_point([al.substitute(x, point) for x in b], point["gamma"], P)
+    assert al.substitute(al.fixed_point(b, al.variable("gamma"), P)[0], point) == numbers[0]
