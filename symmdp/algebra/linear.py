@@ -177,7 +177,7 @@ def _minimal_polynomial(M: fmpz_mat, columns: list[list[int]], q: int) -> list[i
 
 
 def _by_elimination(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
-    """Symbolic or very long probabilities: fraction-free elimination, cheapest pivot first (Markowitz's order)."""
+    """Symbolic or very long probabilities: fraction-free elimination, in Markowitz's order."""
     n = len(b)
     names = variables(gamma, *b, *(p for row in P for p in row.values()))
     one = constant(names, 1)
