@@ -200,7 +200,8 @@ class Build(Transformer):
             raise InputError(f"a {opening} is closed by a {closing}")
         if any(is_a(x, "if") for x in terms):
             return statements(terms)
-        if len(terms) == 1:
+        one_action = opening == "{" and isinstance(terms[0], Name)
+        if len(terms) == 1 and opening.value != "row" and not one_action:
             return terms[0]
         return (
             as_matrix(items) if opening == "[" else Apply("set" if opening == "{" else "tuple", tuple(terms))

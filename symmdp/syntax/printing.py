@@ -145,7 +145,7 @@ class Printer:
 
     def times(self, left: Term, right: Term, before: str, after: str) -> str:
         """What stands between two factors: nothing, unless they would then run together."""
-        if isinstance(right, Binder) and self.target is TEXT and not after.startswith("("):
+        if self.target is TEXT and not is_word(right) and re.match(r"Σ|[a-z]{3}", after):
             return " "
         opens = after.startswith(("(", r"\left("))
         while isinstance(right, Apply) and right.op == "^":
@@ -156,6 +156,7 @@ class Printer:
             clash = takes_arguments(left)
         else:
             clash = is_numeric(right) or (is_word(left) or is_word(right)) and not isinstance(left, Num)
+        clash |= isinstance(left, Sym) and left == right
         if self.target is TEXT:
             clash |= bool(re.search(r"[\^√][^\s()]*$|\|$", before)) or after[0] in "|[{"
             clash |= not opens and bool(re.search(r"[_*][^\s(){}]*$", before))

@@ -17,7 +17,7 @@ BARE_SCRIPT = re.compile(
 MARK_WORD = re.compile(r"[^\W\d_][\w-]*?(?=_[0-9{]|_[a-zA-Z]\b|[^\w-]|$)")
 VARIABLES = {"s": ("s", "s'", "s''"), "a": ("a", "a'"), "o": ()}
 DYNAMICS = {
-    "p": ("s|sa", "s|s"),
+    "p": ("s|sa", "s|s", "ss|sa"),
     "P": ("s|sa", "s|s", "sas", "ss"),
     "Pr": ("s|sa", "s|s"),
     "T": ("sas", "s|sa"),

@@ -133,7 +133,8 @@ class Scanner(Words):
         )
         is_list = self.last == "FUNCTION" and self.tokens[-1].strip() not in ("sqrt", "√", "log", "ln", "abs")
         self.brackets.append(Bracket(bracket, self.at, bool(is_list or is_set or is_row or before == "in")))
-        self.emit("OPEN", "interval" if before == "in" and bracket in "([" else bracket, self.at + 1)
+        role = "row" if is_row else "interval" if before == "in" and bracket in "([" else bracket
+        self.emit("OPEN", role, self.at + 1)
 
     def closing(self, bracket: str) -> None:
         if not self.brackets:

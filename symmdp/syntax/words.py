@@ -159,6 +159,8 @@ class Words:
 
     def quantity(self, kind: str, start: int, is_symbol: bool) -> bool:
         """Take a quantity. Where its letter is also a symbol, it must be one beyond doubt."""
+        if kind != "pi" and self.text.startswith("'", start):
+            return False
         try:
             head, end = self.head(kind, start)
             bracket = self.bracket(end) if KINDS[kind] != ("",) and not head.args else None

@@ -36,6 +36,9 @@ MODEL = Vocabulary(
         (r"\begin{pmatrix}1&2\\3&0,5\end{pmatrix}^{-1} = [[1,2],[3,4]]", "[1, 2; 3, 0.5]⁻¹ = [1, 2; 3, 4]"),
         (r"\begin{cases} 1 & \gamma<1 \\ \infty & \text{otherwise}\end{cases}", "{1 if γ < 1; ∞ otherwise}"),
         ("V(S0) = 1 if γ<1, 2 otherwise", "V(S0) = {1 if γ < 1; 2 otherwise}"),
+        ("[[1], [2]]", "[1; 2]"),
+        ("pi*(cool) = {slow}", "π*(cool) = {slow}"),
+        ("gamma gamma max(1, p)", "γ·γ max(1, p)"),
         ("γ ∈ [0,1)", "0 ≤ γ < 1"),
         (r"G(1,2,repeat(3)) + G_{\max} + G_max_T", "G(1, 2, repeat(3)) + G_max + G_max_T"),
         ("b(in|tiger-left,listen tiger-left)", "b(in | tiger-left, listen tiger-left)"),
@@ -116,7 +119,8 @@ def test_limits(text):
         parse(text, MODEL)
 
 
-PIECES = r"V Q( pi* S0 slow ( ) [ ] { } | ‖ , ; 1 0,5 . _ ^ * / - = γ r s ' Σ_ max \frac if or ... ∀ b( G( E[ √ ² x".split()
+PIECES = [*"V()[]{}|‖,;1._^*/-=γrs'∀√²x", "Q(", "pi*", "S0", "slow", "0,5", "Σ_", "max", r"\frac", "if", "or"]
+PIECES += ["...", "b(", "G(", "E["]
 
 
 @settings(max_examples=400)
