@@ -9,7 +9,16 @@ from .answers.tables import td_error as td_error
 from .answers.tables import value as value
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
+from .formats import convert as convert
 from .formats import examples as examples
 from .formats import load as load
+from .formats.arrays import array_order as array_order
+from .formats.arrays import from_mdptoolbox as from_mdptoolbox
+from .formats.arrays import from_quantecon as from_quantecon
+from .formats.arrays import to_mdptoolbox as to_mdptoolbox
+from .formats.arrays import to_quantecon as to_quantecon
+from .formats.toy_text import from_gymnasium as from_gymnasium
 from .model import MDP as MDP
+from .model import epsilon_greedy as epsilon_greedy
+from .model import likeliest as likeliest
 from .syntax import Notation as Notation

@@ -103,6 +103,32 @@ def show(model: Model, /, *, at: At = (), out: Output = TERMINAL) -> None:
 
 
 @app.command
+def convert(
+    model: Model,
+    /,
+    *,
+    output: Annotated[Path, Parameter(alias="-o")],
+    to: str | None = None,
+    at: At = (),
+    without: tuple[str, ...] = (),
+) -> None:
+    """Write a model in another format. What the format cannot hold is refused, never dropped.
+
+    Parameters
+    ----------
+    output
+        The file to write: .yaml, .json, .csv, .tsv, .pomdp, .mdp, .prism or .npz.
+    to
+        The format, where the suffix does not show it: cassandra, prism, mdptoolbox or quantecon.
+    without
+        Leave out a key of the model, as in --without policies. May be repeated.
+    """
+    mdp = open_model(model, at)
+    with located(file=model):
+        sm.convert(mdp, output, to, without)
+
+
+@app.command
 def examples() -> None:
     """List the built-in models."""
     listed = sm.examples()

@@ -2,13 +2,14 @@
 
 from symmdp.formats.description import describe, from_description
 from symmdp.formats.files import VERSION, read_text, write_file
-from symmdp.formats.models import examples, load
+from symmdp.formats.models import convert, examples, load
 from symmdp.formats.tables import Sheet, parse_table, table_text
 from symmdp.formats.yaml_text import parse_yaml, yaml_text
 
 __all__ = [
     "VERSION",
     "Sheet",
+    "convert",
     "describe",
     "examples",
     "from_description",

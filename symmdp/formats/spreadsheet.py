@@ -6,16 +6,22 @@ and its discount is gamma.
 
 import re
 from collections.abc import Collection
+from functools import cache, partial
 
+from symmdp.algebra import variable
 from symmdp.errors import InputError
-from symmdp.formats.tables import Sheet, parse_table, with_decimal_points
+from symmdp.formats.description import number_text
+from symmdp.formats.exporting import refuse_unheld, unheld
+from symmdp.formats.tables import Sheet, parse_table, table_text, with_decimal_points
 from symmdp.model import MDP
 from symmdp.model.labels import slips
 from symmdp.model.reading import KEYS
 from symmdp.model.scalars import Scalars
 from symmdp.model.written import Text, quoted, refusal
+from symmdp.syntax import to_text
 from symmdp.syntax.term import free_symbols
 
+FORMAT = "a table"
 COLUMNS = {
     "state": ["s", "from", "from state", "current state"],
     "action": ["a"],
@@ -49,6 +55,38 @@ def from_table(text: str, name: str | None = None) -> MDP:
     ]
     dynamics = {"transitions" if "action" in columns else "chain": rows}
     return MDP(name=name, parameters=parameters, terminal=terminal, notes=notes, **dynamics)
+
+
+def to_table(mdp: MDP, separator: str = ",") -> str:
+    """CSV or TSV, with the rewards for leaving and entering states added to the rows."""
+    refuse_unheld(mdp, FORMAT, ["parameters"])
+    if mdp.discount != variable("gamma"):
+        raise unheld(FORMAT, f"discount {number_text(mdp.discount, mdp.decimals)}", "discount")
+    if any(mdp.terminal.values()):
+        raise unheld(FORMAT, "terminal values")
+    label, number = mdp.label, cache(partial(number_text, decimals=mdp.decimals))
+    rows = [
+        (label(state), label(action), label(after), number(p), number(r))
+        for state, own in mdp.outcomes.items()
+        for action, outcomes in own.items()
+        for after, p, r in outcomes
+    ]
+    text = table_text([COLUMNS, *rows], separator)
+    _check_kept(mdp, text)
+    return text
+
+
+def _check_kept(mdp: MDP, text: str) -> None:
+    """Read the table again, since it only implies the ranges and the terminal states."""
+    try:
+        again = from_table(text)
+    except InputError as error:
+        raise unheld(FORMAT, f"declarations, and without them {error.cause}") from None
+    for label in sorted(set(map(mdp.label, mdp.states)) - set(again.states)):
+        raise unheld(FORMAT, f"state {label!r}, which no row would name")
+    for condition in mdp.region.conditions:
+        if not again.region.implies(condition):
+            raise unheld(FORMAT, f"range {to_text(condition)}", "parameters")
 
 
 def _check_columns(sheet: Sheet) -> None:
