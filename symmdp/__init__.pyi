@@ -1,4 +1,9 @@
 from .answers.answer import Answer as Answer
+from .answers.averages import bias as bias
+from .answers.averages import duration as duration
+from .answers.averages import gain as gain
+from .answers.averages import stationary as stationary
+from .answers.classes import classes as classes
 from .answers.table import Table as Table
 from .answers.tables import advantage as advantage
 from .answers.tables import ask as ask

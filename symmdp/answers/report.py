@@ -78,7 +78,7 @@ class Report(Display):
         if rest := len(self.quantities) - len(shown):
             blocks.append(Paragraph((f"… and {rest:,} more. Ask for them by name, or export them as JSON.",)))
         blocks += map(
-            Paragraph, [*_range(self.model), *dict.fromkeys(n for each in shown for n in each.notes)]
+            Paragraph, [*range_of(self.model), *dict.fromkeys(n for each in shown for n in each.notes)]
         )
         blocks.append(status(self.finding))
         title = (self.model.name,) if self.working and self.model.name else ()
@@ -123,7 +123,7 @@ def _roughly(answer: Answer) -> Words:
     )
 
 
-def _range(mdp: MDP) -> Iterator[Words]:
+def range_of(mdp: MDP) -> Iterator[Words]:
     """Where the answers hold."""
     fixed = [equation(Sym(name), to_term(x, mdp.decimals)) for name, x in mdp.fixed.items()]
     if conditions := [*fixed, *mdp.domain.conditions]:

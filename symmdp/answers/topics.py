@@ -14,11 +14,15 @@ from symmdp.syntax.term import Name, Quantity
 # Each module has `answer(mdp, quantity)`. A kind that is not listed goes by its policy and its horizon.
 TOPICS = {
     "r": "rewards",
+    **dict.fromkeys(["gain", "bias", "stationary", "duration"], "averages"),
+    "gain*": "optimal",
+    "period": "classes",
 }
+FULLY_OBSERVED = ("The optimal values and actions of states are those of the fully observed model.",)
 
 # What a quantity that is short of arguments is asked of: every state, or every state and action.
 RANGES = {"V": "s", "Q": "sa", "A": "sa", "r": "sa", "delta": "s", "occupancy": "s"}
-RANGES |= dict.fromkeys(["gain", "bias", "stationary"], "s")
+RANGES |= dict.fromkeys(["gain", "bias", "stationary", "duration", "period"], "s")
 
 
 def answer(mdp: MDP, quantity: Quantity) -> Answer:
@@ -29,10 +33,24 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
     if quantity not in mdp.cache:
         if mdp.start is None and (quantity.kind, len(quantity.args)) in (("J", 0), ("occupancy", 1)):
             raise InputError(f"{to_text(quantity)} needs a start, and the model has none")
-        usual = "horizon" if resolved.steps is not None else "optimal" if resolved.policy == "*" else "values"
-        topic = import_module(f"symmdp.answers.{TOPICS.get(quantity.kind, usual)}")
-        mdp.cache[quantity] = topic.answer(mdp, quantity)
+        found = import_module(f"symmdp.answers.{_topic(mdp, resolved)}").answer(mdp, quantity)
+        if _best_in_the_dark(mdp, resolved) and quantity.kind != "J":
+            found = replace(found, notes=(*found.notes, FULLY_OBSERVED))
+        mdp.cache[quantity] = found
     return mdp.cache[quantity]
+
+
+def _topic(mdp: MDP, resolved: Quantity) -> str:
+    if resolved.kind == "J" and _best_in_the_dark(mdp, resolved):
+        return "plans"
+    starred = resolved.kind + "*" * (resolved.policy == "*")
+    usual = "horizon" if resolved.steps is not None else "optimal" if resolved.policy == "*" else "values"
+    return TOPICS.get(starred) or TOPICS.get(resolved.kind, usual)
+
+
+def _best_in_the_dark(mdp: MDP, resolved: Quantity) -> bool:
+    """Whether an optimal quantity is asked of a POMDP."""
+    return resolved.policy == "*" and mdp.observations is not None and not mdp.is_chain
 
 
 def read(mdp: MDP, text: str | Quantity) -> Quantity:

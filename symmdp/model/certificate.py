@@ -1,9 +1,9 @@
-"""What a solver hands to the checker, beside a policy's values, when the discount is 1."""
+"""What a solver hands to the checker, beside the answer, for a question about the long run."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from symmdp.algebra import Exact, Rational, evaluate, to_term
+from symmdp.algebra import Exact, Rational, evaluate, to_term, variables
 from symmdp.syntax.term import RELATIONS, Apply, Term
 
 
@@ -20,6 +20,25 @@ class LongRun(NamedTuple):
     waves: Sequence[Sequence[Sequence[Exact]]]
     conditions: Sequence[Term] = ()
     substitution: Sequence[tuple[Exact, Exact]] = ()
+
+    @property
+    def point(self) -> dict[str, Exact]:
+        return {variables(x)[0]: value for x, value in self.substitution}
+
+
+class Class(NamedTuple):
+    """States that all lead to one another, by their places in the chain."""
+
+    states: Sequence[int]
+    closed: bool
+    period: int  # 0 for a state that the chain never returns to
+
+
+class Structure(NamedTuple):
+    """The communicating classes of a chain, where the `conditions` hold."""
+
+    classes: Sequence[Class]
+    conditions: Sequence[Term] = ()
 
 
 def pack(data: Any) -> Term:

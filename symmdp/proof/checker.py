@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from symmdp.errors import InputError
-from symmdp.proof import model_rules, rules
+from symmdp.proof import averages, classes, model_rules, rules
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import conjuncts
@@ -20,6 +20,8 @@ RULES: dict[str, Callable[[Context, Step], None]] = {
     "generalise": rules.generalise,
     "induction": rules.induction,
     "instantiate": rules.instantiate,
+    "long run": averages.long_run,
+    "period": classes.period,
     "solution": model_rules.solution,
     "termwise": rules.termwise,
 }

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from symmdp.algebra import Exact, to_term
+from symmdp.algebra import Exact, Rational, to_term
 from symmdp.model import MDP
 from symmdp.model.quantities import names, pair_of, resolve, state_of, steps_of
-from symmdp.proof.rows import moves
+from symmdp.proof.longrun import is_unichain, surely_finite
+from symmdp.proof.rows import chain_for, moves, place
 from symmdp.proof.verdict import Refuted, require
 from symmdp.syntax import to_text
 from symmdp.syntax.term import ONE, ZERO, Quantity, Term, joined, term
@@ -114,6 +115,45 @@ def _occupancy(mdp: MDP, quantity: Quantity) -> Term:
     return joined("+", [*now, to_term(mdp.discount, mdp.decimals) * _over_actions(mdp, quantity, s, ahead)])
 
 
+def _ahead(mdp: MDP, quantity: Quantity) -> tuple[Exact, Term]:
+    """The expected reward in the quantity's state, and the mean of the same quantity one step later."""
+    chain = chain_for(mdp, quantity)
+    i = place(chain, state_of(mdp, quantity))
+    later = ((p, _like(mdp, quantity, quantity.kind, chain.states[j])) for j, p in chain.P[i].items())
+    return chain.r[i], _weighted(mdp, later)
+
+
+def _gain(mdp: MDP, quantity: Quantity) -> Term:
+    states, P, r = chain_for(mdp, quantity)
+    if mdp.terminal or len(states) < len(mdp.states) or not is_unichain(P, mdp.domain):
+        return _ahead(mdp, quantity)[1]
+    return _weighted(
+        mdp, ((x, _like(mdp, quantity, "stationary", s)) for s, x in zip(states, r, strict=True))
+    )
+
+
+def _bias(mdp: MDP, quantity: Quantity) -> Term:
+    reward, later = _ahead(mdp, quantity)
+    if state_of(mdp, quantity) in mdp.terminal:
+        return to_term(reward, mdp.decimals)
+    return joined("+", [to_term(reward, mdp.decimals), -replace(quantity, kind="gain"), later])
+
+
+def _stationary(mdp: MDP, quantity: Quantity) -> Term:
+    """As much flows into a state as out of it. A terminal state keeps what it has."""
+    chain = chain_for(mdp, quantity)
+    j = place(chain, state_of(mdp, quantity))
+    rows = (row or {i: Rational(1)} for i, row in enumerate(chain.P))
+    inflow = ((row[j], s) for s, row in zip(chain.states, rows, strict=True) if j in row)
+    return _weighted(mdp, ((p, _like(mdp, quantity, "stationary", s)) for p, s in inflow))
+
+
+def _duration(mdp: MDP, quantity: Quantity) -> Term:
+    chain, s = chain_for(mdp, quantity), state_of(mdp, quantity)
+    require(place(chain, s) in surely_finite(chain, mdp.domain) or None, "the episode goes on for ever")
+    return ZERO if s in mdp.terminal else joined("+", [ONE, _ahead(mdp, quantity)[1]])
+
+
 DEFINITIONS: dict[str, Callable[[MDP, Quantity], Term]] = {
     "V": _value,
     "Q": _action_value,
@@ -122,4 +162,8 @@ DEFINITIONS: dict[str, Callable[[MDP, Quantity], Term]] = {
     "J": _expected_return,
     "r": _reward,
     "occupancy": _occupancy,
+    "gain": _gain,
+    "bias": _bias,
+    "stationary": _stationary,
+    "duration": _duration,
 }

@@ -13,6 +13,7 @@ from symmdp.algebra import (
     Piece,
     Rational,
     Region,
+    components,
     reachable,
     relation,
     substitute,
@@ -37,13 +38,9 @@ def check_long_runs(equations: System, runs: Sequence[LongRun], region: Region) 
         for x, value in run.substitution:
             require([x] == [variable(name) for name in variables(x)], "a case does not fix a parameter")
             require(part.holds(x - value, "="), "a case fixes a parameter at a value that it need not have")
-        point = _point(run)
+        point = run.point
         P = [{j: q for j, p in row.items() if (q := substitute(p, point))} for row in equations.P]
         _check_long_run(P, [substitute(x, point) for x in equations.r], run, part)
-
-
-def _point(run: LongRun) -> dict[str, Exact]:
-    return {variables(x)[0]: value for x, value in run.substitution}
 
 
 def _check_long_run(P: Rows, r: list[Exact], run: LongRun, region: Region) -> None:
@@ -102,6 +99,13 @@ def _predecessors(successors: Sequence[Sequence[int]]) -> list[list[int]]:
     return before
 
 
+def is_unichain(P: Rows, region: Region) -> bool:
+    """Whether some state can be reached from every state, throughout the region."""
+    sure = [[j for j, p in row.items() if region.holds(p, ">")] for row in P]
+    last = components(range(len(P)), sure.__getitem__)[0]
+    return len(reachable(last, _predecessors(sure).__getitem__)) == len(P)
+
+
 def surely_finite(equations: System, region: Region) -> set[int]:
     """The states from which the rewards are certain to stop, throughout the region."""
     P, everything = equations.P, set(range(len(equations.P)))
@@ -116,7 +120,7 @@ def limit(runs: Sequence[LongRun], reward: Exact, weights: Sequence[tuple[int, E
     """The limit, by cases, of a reward plus the expected partial sums from states with these weights."""
     pieces = []
     for run in runs:
-        here = [(i, substitute(w, _point(run))) for i, w in weights]
+        here = [(i, substitute(w, run.point)) for i, w in weights]
         gain, bias = (total(w * x[i] for i, w in here) for x in (run.gain, run.bias))
         # The waves obey a linear recurrence no longer than their periods together.
         periods = [len(wave) for wave in run.waves]
@@ -127,6 +131,6 @@ def limit(runs: Sequence[LongRun], reward: Exact, weights: Sequence[tuple[int, E
             Piece(INFINITY, (*run.conditions, relation(gain, ">"))),
             Piece(-INFINITY, (*run.conditions, relation(gain, "<"))),
             Piece(UNDEFINED, (*level, joined("or", (relation(x, "!=") for x in lasting)))),
-            Piece(substitute(reward, _point(run)) + bias, (*level, *(relation(x, "=") for x in lasting))),
+            Piece(substitute(reward, run.point) + bias, (*level, *(relation(x, "=") for x in lasting))),
         ]
     return pieces

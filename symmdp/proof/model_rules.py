@@ -1,6 +1,11 @@
 """The rules by which a derivation draws on its model."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 from symmdp.algebra import NOT_FINITE, Vector
+from symmdp.errors import LimitError
 from symmdp.model import MDP
 from symmdp.model.certificate import LongRun, unpack
 from symmdp.model.quantities import resolve, state_of
@@ -36,6 +41,18 @@ def stated(statement: Term) -> list[tuple[Quantity, Term]]:
             case _:
                 raise Refuted(f"{to_text(part)} does not have a quantity alone on its left")
     return found
+
+
+@contextmanager
+def certificate(step: Step) -> Iterator[Any]:
+    """The step's witness as nested tuples. One that turns out to have the wrong shape refutes the step."""
+    require(len(step.witness) == 1, "the step needs a certificate")
+    try:
+        yield unpack(step.witness[0])
+    except LimitError:
+        raise
+    except (TypeError, ValueError, AttributeError, IndexError):
+        raise Refuted("the certificate is malformed") from None
 
 
 def definition(context: Context, step: Step) -> None:
@@ -95,14 +112,11 @@ def backward_induction(context: Context, step: Step) -> None:
 def solution(context: Context, step: Step) -> None:
     """The values stated are read from the witness, which solves a policy's equations."""
     mdp, claims = model_of(context), stated(step.statement)
-    require(bool(claims) and len(step.witness) == 1, "the step needs a certificate")
+    require(bool(claims), "the step states nothing")
     equations = equations_for(mdp, claims[0][0])
-    try:
-        data = unpack(step.witness[0])
+    with certificate(step) as data:
         given = [LongRun(*run) for run in data] if mdp.discount == 1 else Vector(*data)
         values = Confirmed(equations, mdp.discount, given, context.region)
-    except (TypeError, ValueError, AttributeError):
-        raise Refuted("the certificate is malformed") from None
     for quantity, claimed in claims:
         require(equations_for(mdp, quantity) == equations, "the quantities are under different policies")
         check_value(mdp, quantity, claimed, values)

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from symmdp.algebra import Exact, Rational, reachable
 from symmdp.model import MDP, Policy
+from symmdp.model.quantities import resolve
 from symmdp.proof.verdict import require
+from symmdp.syntax import to_text
+from symmdp.syntax.term import Quantity
 
 
 class Move(NamedTuple):
@@ -39,6 +42,16 @@ def system(mdp: MDP, mark: str) -> System:
     if (System, mark) not in mdp.cache:
         mdp.cache[System, mark] = policy_system(mdp, mdp.policy_named(mark))
     return mdp.cache[System, mark]
+
+
+def chain_for(mdp: MDP, quantity: Quantity) -> System:
+    """The chain of the quantity's policy. For a duration, its rewards count the steps."""
+    mark = resolve(mdp, quantity).policy
+    require(mark not in (None, "*") and quantity.steps is None, f"{to_text(quantity)} needs a policy")
+    equations = system(mdp, mark or "pi")
+    if quantity.kind == "duration":
+        return equations._replace(r=[Rational(int(s not in mdp.terminal)) for s in equations.states])
+    return equations
 
 
 def policy_system(mdp: MDP, policy: Policy) -> System:

@@ -109,13 +109,13 @@ def long_runs(chain: Chain, region: Region) -> list[LongRun]:
     waiting: list[tuple[tuple[Term, ...], Point]] = [((), {})]
     while waiting:
         conditions, point = waiting.pop()
-        part, here = region.where(*conditions) if conditions else region, _at(chain, point)
+        part, here = region.where(*conditions) if conditions else region, chain_at(chain, point)
         if (factor := _may_vanish(here.P, part)) is None:
             substitution = [(variable(name), value) for name, value in point.items()]
             found.append(long_run(here)._replace(conditions=conditions, substitution=substitution))
             continue
         zero, other = relation(factor, "="), relation(factor, "!=")
-        name, value = _solved(factor, part.where(zero))
+        name, value = solved_for(factor, part.where(zero))
         fixed = {old: substitute(x, {name: value}) for old, x in point.items()} | {name: value}
         waiting.append(((*conditions, zero), fixed))
         if not part.where(other).is_empty():
@@ -125,7 +125,7 @@ def long_runs(chain: Chain, region: Region) -> list[LongRun]:
     return found
 
 
-def _at(chain: Chain, point: Point) -> Chain:
+def chain_at(chain: Chain, point: Point) -> Chain:
     if not point:
         return chain
     P = [{j: q for j, p in row.items() if (q := substitute(p, point))} for row in chain.P]
@@ -144,7 +144,7 @@ def _may_vanish(P: Rows, region: Region) -> Exact | None:
     return None
 
 
-def _solved(factor: Exact, region: Region) -> tuple[str, Exact]:
+def solved_for(factor: Exact, region: Region) -> tuple[str, Exact]:
     """One variable in terms of the others, where the factor is 0."""
     for name in variables(factor):
         constant, *rest = coefficients(factor, name)

@@ -106,7 +106,7 @@ def swings(run: LongRun, terms: Sequence[tuple[int, Exact]]) -> list[Exact]:
 
 
 def _limit(run: LongRun, terms: list[tuple[int, Exact]], reward: Exact) -> list[Piece]:
-    point = {x.names[0]: value for x, value in run.substitution}
+    point = run.point
     terms = [(i, substitute(w, point)) for i, w in terms]
     gain = total(w * run.gain[i] for i, w in terms)
     level, pieces = tuple(run.conditions), []

@@ -16,6 +16,8 @@ KINDS: dict[str, tuple[str, ...]] = {
     "gain": ("s", ""),
     "bias": ("s", ""),
     "stationary": ("s", ""),
+    "duration": ("s", ""),
+    "period": ("s", ""),
     "occupancy": ("s", "ss", ""),
     "b": ("h",),
 }

@@ -1,0 +1,40 @@
+"""A result that is more than one number, such as a list of trajectories or a set of α-vectors."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from symmdp.answers.report import range_of
+from symmdp.display import Display
+from symmdp.formats.files import VERSION
+from symmdp.model import MDP
+from symmdp.proof.verdict import Finding, Verdict
+from symmdp.render.document import Block, Document, Paragraph
+from symmdp.render.subjects import status
+
+
+class Analysis(Display):
+    """Shows its `blocks`, where they hold, and the checker's finding. Its JSON is its `entries`."""
+
+    title: ClassVar[str]
+    model: MDP
+
+    def blocks(self) -> Iterable[Block]:
+        raise NotImplementedError
+
+    def entries(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    @property
+    def finding(self) -> Finding:
+        raise NotImplementedError
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+    def document(self) -> Document:
+        blocks = (*self.blocks(), *map(Paragraph, range_of(self.model)), status(self.finding))
+        return Document((self.title,), blocks, self.model.notation)
+
+    def data(self) -> dict[str, Any]:
+        return {"version": VERSION, **self.entries(), "verdict": self.verdict}
