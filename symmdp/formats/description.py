@@ -23,8 +23,8 @@ def from_description(description: object) -> MDP:
     if not isinstance(description, Mapping):
         cause = f"a model is a mapping with keys such as transitions, not {quoted(description)}"
         raise refusal(cause, description)
-    keywords = {key: value for key, value in description.items() if value not in NOTHING}
-    if str(version := keywords.pop("version", VERSION)) != str(VERSION):
+    keywords = {key: None if value in NOTHING else value for key, value in description.items()}
+    if str(version := keywords.pop("version", None) or VERSION) != str(VERSION):
         raise refusal(
             f"this is version {quoted(version)} of the format, and only {VERSION} can be read", version
         )

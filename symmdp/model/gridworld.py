@@ -9,15 +9,17 @@ from functools import cache
 from typing import Any
 
 from symmdp.algebra import Exact, Rational
+from symmdp.errors import LimitError
 from symmdp.model.grid import MOVES, WALL, Cell
 from symmdp.model.scalars import Scalars, as_written
 from symmdp.model.written import Text, as_list, as_mapping, check_keys, line_of, quoted, refusal
 
+MAX_CELLS = 250_000
 KEYS = ("map", "exits", "jumps", "rewards", "slip", "step", "bump")
 FLOOR, START = ".", "S"
 
 
-def gridworld(given: object, scalars: Scalars) -> dict[str, Any]:
+def gridworld(given: object, terminal: Mapping[str, Exact], scalars: Scalars) -> dict[str, Any]:
     """The transitions, terminal states, layout and start of the model that a `grid` describes."""
     grid = given if isinstance(given, Mapping) else {"map": given}
     check_keys(grid, KEYS, "a grid")
@@ -43,9 +45,10 @@ def gridworld(given: object, scalars: Scalars) -> dict[str, Any]:
         raise refusal(f"{marks[cell]} cannot be both an exit and a jump", jumps)
     entering = {cell: scalars.number(x) for cell, x in _by_cell(rewards, marks).items()}
     starts = [names[cell] for cell, mark in marks.items() if mark == START]
+    ends = {names[cell]: scalars.number(x) for cell, x in values.items()} | dict(terminal)
     return {
-        "transitions": _rows(grid, names, targets, entering, scalars),
-        "terminal": {names[cell]: scalars.number(x) for cell, x in values.items()},
+        "transitions": (row for row in _rows(grid, names, targets, entering, scalars) if row[0] not in ends),
+        "terminal": ends,
         "layout": [[names.get((r, c), WALL) for c in range(len(line))] for r, line in enumerate(lines)],
     } | ({"start": dict.fromkeys(starts, f"1/{len(starts)}")} if starts else {})
 
@@ -57,6 +60,8 @@ def _read_map(given: object) -> list[list[Text]]:
         rows = [Text(row, first and first + 1 + i) for i, row in enumerate(given.splitlines()) if row.strip()]
     else:
         rows = [_mark(row) for row in as_list(given, "a map", "['S..', '.#G']")]
+    if sum(len("".join(row.split())) for row in rows) > MAX_CELLS:
+        raise LimitError(f"the map is past the limit of {MAX_CELLS:,} cells", line_of(given))
     spaced = any(len(row.split()) > 1 for row in rows)
     lines = [[Text(mark, row.line) for mark in (row.split() if spaced else row.strip())] for row in rows]
     if not lines:
@@ -102,6 +107,7 @@ def _rows(
     slip = scalars.probability(written := grid.get("slip", 0))
     if isinstance(slip, Rational) and slip > 1:
         raise refusal(f"slip is a probability, so it cannot be {as_written(written)}", written)
+    scalars.probability(1 - slip, Text(f"1 - {as_written(written)}", line_of(written)))
     step = scalars.number(grid.get("step", 0))
     bump = scalars.number(grid.get("bump", step))
 

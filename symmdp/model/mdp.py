@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from copy import copy
+from functools import cached_property, partial
 from itertools import islice, pairwise
 from typing import Any, NoReturn
 
-from symmdp.algebra import Exact, Region, substitute, to_sympy, to_term, variables
+from symmdp.algebra import Exact, Point, Region, substitute, to_sympy
 from symmdp.display import Display
 from symmdp.errors import InputError
 from symmdp.model import policy as policies
@@ -17,12 +18,12 @@ from symmdp.model.grid import Grid
 from symmdp.model.labels import Action, State, find, spelling, unique_labels
 from symmdp.model.observations import Observations
 from symmdp.model.policy import Policy
-from symmdp.model.ranges import Ranges, check_discount, region_of
+from symmdp.model.ranges import Ranges, below_one, region_of
 from symmdp.model.reading import keywords_with, read_into, rescaling_note
 from symmdp.model.scalars import Scalars
 from symmdp.model.table import CHAIN_ACTION, Outcome, Row, Table
 from symmdp.syntax import Notation, Vocabulary
-from symmdp.syntax.term import Sym, apply
+from symmdp.syntax.term import Sym
 
 
 class MDP(Display):
@@ -71,7 +72,7 @@ class MDP(Display):
     decimals: bool  # the author wrote decimals
     remarks: tuple[str, ...]  # the notes that were made on reading
 
-    def __init__(self, transitions: Iterable[Any] | None = None, **keywords: Any) -> None:
+    def __init__(self, transitions: Iterable[Any] | None = None, /, **keywords: Any) -> None:
         read_into(self, keywords if transitions is None else {"transitions": transitions, **keywords})
 
     @classmethod
@@ -174,51 +175,49 @@ class MDP(Display):
     @cached_property
     def domain(self) -> Region:
         """The range, with a free discount below 1. This is where formulas hold."""
-        if not variables(self.discount) or self.region.holds(1 - self.discount, ">"):
-            return self.region
-        discount = to_term(self.discount)
-        closed, below = apply("<=", discount, 1), apply("<", discount, 1)
-        conditions = [below if condition == closed else condition for condition in self.region.conditions]
-        return Region([*conditions, below])
+        return below_one(self.region, self.discount)
 
     def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> MDP:
         """The model with these numbers written in for parameters, which are given by name or by symbol."""
-        written = {self.ranges.name(key): x for key, x in {**(values or {}), **named}.items()}
-        if not written:
+        given = [*(values or {}).items(), *named.items()]
+        if not given:
             return self
         scalars = Scalars(self.parameters, self.fixed)
-        point = {name: scalars.number(x) for name, x in written.items()}
-        for name, x in point.items():
-            if variables(x):
-                raise InputError(f"{name} can be fixed only at a number, not at {written[name]}")
-        discount = point.get(self.ranges.discount or "")
-        if discount is not None:
-            check_discount(discount, written[self.ranges.discount or ""])
-        ranges = self.ranges.at(point, written)
-        fields = self._mapped(lambda x: substitute(x, point))
-        fields |= {"ranges": ranges, "decimals": self.decimals or scalars.decimals}
-        model = object.__new__(type(self))
-        vars(model).update(
-            self.__getstate__() | fields | ({} if discount is None else {"discount": discount})
-        )
+        ranges = self.ranges.at(given, scalars)
+        model = self._with(ranges.fixed)
+        discount = ranges.fixed.get(ranges.discount or "", model.discount)
+        vars(model).update(ranges=ranges, discount=discount, decimals=self.decimals or scalars.decimals)
         return model
 
-    def _mapped(self, change: Callable[[Exact], Exact]) -> dict[str, Any]:
-        """The fields that hold numbers, with `change` applied to each number."""
-        by_state = ("terminal", "state_rewards", "entry_rewards")
-        return {key: {s: change(x) for s, x in getattr(self, key).items()} for key in by_state} | {
-            "table": self.table.map(change, change),
-            "discount": change(self.discount),
-            "start": self.start and policies.without_zeros(self.start, change),
-            "policies": {name: policies.mapped(policy, change) for name, policy in self.policies.items()},
-            "policy": self.policy and policies.mapped(self.policy, change),
-            "observations": self.observations and self.observations.map(change),
-        }
-
     def replace(self, **keywords: Any) -> MDP:
-        """The model with other values for some keywords. `parameters` adds to those that it has."""
-        model = type(self)(**keywords_with(self, keywords))
+        """The model with other values for some keywords. `parameters` adds to those that it has.
+
+        A new discount takes the place of a free one wherever that appears.
+        """
+        model, old = self, self.ranges.discount
+        if "discount" in keywords and old and old in self.parameters:
+            new = Scalars().number("gamma" if keywords["discount"] is None else keywords["discount"])
+            try:
+                model = self._with({old: new})
+            except ZeroDivisionError:
+                raise InputError(f"a discount of {keywords['discount']} makes a division by zero") from None
+        model = type(self)(**keywords_with(model, keywords))
         vars(model)["decimals"] |= self.decimals
+        return model
+
+    def _with(self, point: Point) -> MDP:
+        """A copy with values for parameters in each of its numbers. The ranges are left as they were."""
+        change, model = partial(substitute, point=point), copy(self)
+        for key in ("terminal", "state_rewards", "entry_rewards"):
+            vars(model)[key] = {state: change(x) for state, x in getattr(self, key).items()}
+        vars(model).update(
+            table=self.table.map(change, change),
+            discount=change(self.discount),
+            start=self.start and policies.without_zeros(self.start, change),
+            policies={name: policies.mapped(policy, change) for name, policy in self.policies.items()},
+            policy=self.policy and policies.mapped(self.policy, change),
+            observations=self.observations and self.observations.map(change),
+        )
         return model
 
     def policy_named(self, mark: str) -> Policy:

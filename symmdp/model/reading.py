@@ -5,17 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from symmdp.algebra import Exact
+from symmdp.algebra import Exact, variable
 from symmdp.errors import InputError, located
+from symmdp.model.declarations import Declarations
 from symmdp.model.grid import read_layout
 from symmdp.model.gridworld import gridworld
 from symmdp.model.labels import State, as_name, spelling
 from symmdp.model.observations import read_observations
 from symmdp.model.policy import read_policies, read_policy
-from symmdp.model.ranges import Declarations
 from symmdp.model.scalars import Scalars, name_of
 from symmdp.model.table import Table, tabulate, with_action
-from symmdp.model.written import as_list, as_mapping, as_whole_number, check_keys, line_of, quoted, refusal
+from symmdp.model.written import (
+    as_list,
+    as_mapping,
+    as_whole_number,
+    check_keys,
+    line_of,
+    plain,
+    quoted,
+    refusal,
+)
 from symmdp.syntax import Notation, notation
 
 if TYPE_CHECKING:
@@ -86,23 +95,22 @@ def _read_dynamics(given: dict[str, Any], scalars: Scalars) -> tuple[Table, dict
     terminal = _read_terminal(given.get("terminal", ()), scalars)
     with located(line_of(found[0])):
         if "grid" in given:
-            world = gridworld(given["grid"], scalars)
-            terminal = world.pop("terminal") | terminal
-            world["transitions"] = [row for row in world["transitions"] if row[0] not in terminal]
+            world = gridworld(given["grid"], terminal, scalars)
+            terminal = world["terminal"]
             given.update(world | given)
         rows = with_action(given["chain"]) if "chain" in given else given["transitions"]
         if isinstance(rows, Table):
             return rows.map(scalars.probability, scalars.number), terminal
-        return tabulate(rows, terminal, scalars), terminal
+        return tabulate(rows, terminal, scalars), {plain(state): x for state, x in terminal.items()}
 
 
 def _read_terminal(given: object, scalars: Scalars) -> dict[State, Exact]:
-    if isinstance(given, Mapping):
-        return {as_name(state, "a state"): scalars.number(value) for state, value in given.items()}
     if isinstance(given, set | frozenset):
         given = sorted(given, key=spelling)
-    states = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return {as_name(state, "a state"): scalars.number(0) for state in states}
+    states = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for state in states:
+        as_name(state, "a state")
+    return {state: scalars.number(given[state] if isinstance(given, Mapping) else 0) for state in states}
 
 
 def _read_start(mdp: MDP, given: object, scalars: Scalars) -> dict[State, Exact]:
@@ -190,7 +198,7 @@ def keywords_with(mdp: MDP, changes: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords of this model, with some changed."""
     keywords = keywords_of(mdp)
     parameters, old = keywords["parameters"], mdp.ranges.discount
-    if "discount" in changes and (old in mdp.fixed or str(changes["discount"]) != old):
+    if "discount" in changes and old and (old in mdp.fixed or mdp.discount != variable(old)):
         parameters.pop(old, None)
     added = as_mapping(changes.get("parameters"), "parameters", "{p: 0 <= p <= 1}")
     for name in map(name_of, added):

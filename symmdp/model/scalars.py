@@ -58,10 +58,10 @@ class Scalars:
             self._known[key] = self._read(x)
         return self._known[key]
 
-    def probability(self, x: object) -> Exact:
+    def probability(self, x: object, written: object = None) -> Exact:
         p = self.number(x)
         if isinstance(p, RationalFunction):
-            self.probabilities.setdefault(p, x)
+            self.probabilities.setdefault(p, written or x)
         elif p < 0:
             raise refusal(f"the probability {as_written(x)} is negative", x)
         return p
@@ -97,10 +97,10 @@ class Scalars:
             if isinstance(x, Rational | RationalFunction):
                 return to_term(x)
             if hasattr(x, "free_symbols"):
-                names = {
+                names: dict[Term, Term] = {
                     Sym(symbol.name): Sym(self.declare(symbol)) for symbol in sorted(x.free_symbols, key=str)
                 }
-                return substitute(from_sympy(x, fraction_of), dict(names.items()))
+                return substitute(from_sympy(x, fraction_of), names)
             if isinstance(x, RationalNumber):
                 return term(Fraction(int(x.numerator), int(x.denominator)))
             if isinstance(x, Real | Decimal):

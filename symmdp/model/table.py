@@ -17,11 +17,12 @@ from typing import Any, NamedTuple, TypeVar
 from symmdp.algebra import Exact
 from symmdp.errors import InputError, LimitError, suggestion
 from symmdp.model.floats import ROW_SLACK, is_decimal
-from symmdp.model.labels import Action, State, as_name, spelling
+from symmdp.model.labels import Action, State, as_name, slips, spelling
 from symmdp.model.scalars import Scalars, exact_float
-from symmdp.model.written import as_list, line_of, quoted, refusal
+from symmdp.model.written import as_list, line_of, plain, quoted, refusal
 
 MAX_ROWS = 10_000_000
+STYLE_SAMPLE = 1_000  # floats of a column that are looked at to see whether their author wrote decimals
 CHAIN_ACTION = "step"  # the one action of a process that was written without actions
 
 Column = Sequence[Any]  # a tuple of Exact, or an array of floats as they were given
@@ -90,7 +91,7 @@ def once_each(change: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
 
 
 def pair_name(state: State, action: Action) -> str:
-    return spelling(state) if action == CHAIN_ACTION else f"{spelling(state)}, {spelling(action)}"
+    return ("" if action == CHAIN_ACTION else f"action {spelling(action)} in ") + f"state {spelling(state)}"
 
 
 def with_action(rows: object) -> Iterator[tuple[Any, ...]]:
@@ -111,7 +112,7 @@ def tabulate(rows: object, terminal: Collection[State], scalars: Scalars) -> Tab
         raise refusal("the model has no state with an action", rows)
     order = [pairs[state, action] for state, actions in actions_of.items() for action in actions]
     nexts, probabilities, rewards = _grouped(columns, pair_of_row, order)
-    states, sizes = (*actions_of, *terminal), Counter(pair_of_row)
+    states, sizes = (*actions_of, *map(plain, terminal)), Counter(pair_of_row)
     table = Table(
         states,
         array("i", accumulate((len(actions_of.get(state, ())) for state in states), initial=0)),
@@ -121,6 +122,7 @@ def tabulate(rows: object, terminal: Collection[State], scalars: Scalars) -> Tab
         _column(probabilities, scalars.probability, scalars),
         _column(rewards, scalars.number, scalars),
     )
+    _check_unreached(table, terminal)
     return _with_checked_totals(table, probabilities, scalars)
 
 
@@ -181,6 +183,16 @@ def _indices(nexts: list[Any], states: tuple[State, ...]) -> array[int]:
     raise refusal(f"the state {quoted(spelling(stray))} has no action and is not terminal{advice}", stray)
 
 
+def _check_unreached(table: Table, terminal: Collection[State]) -> None:
+    """A terminal state that no row names is refused if it looks like a slip for one with actions."""
+    acting, reached = len(table.states) - len(terminal), set(table.next)
+    unreached = [
+        state for i, state in enumerate(terminal, acting) if i not in reached and isinstance(state, str)
+    ]
+    for state, meant in slips(unreached, map(spelling, table.states[:acting])):
+        raise refusal(f"no row leads to the terminal state {quoted(state)}; did you mean {meant}?", state)
+
+
 def _column(written: list[Any], read: Callable[[object], Exact], scalars: Scalars) -> Column:
     """Floats are kept as they are, where nothing is lost by it; anything else is read at once."""
     kinds = set(map(type, written))
@@ -189,7 +201,7 @@ def _column(written: list[Any], read: Callable[[object], Exact], scalars: Scalar
         if -(10**12) < least <= greatest < 10**12 and isfinite(sum(written)):
             floats = array("d", written)
             read(least)
-            scalars.decimals |= any(map(is_decimal, floats[:1000]))
+            scalars.decimals |= any(map(is_decimal, floats[:STYLE_SAMPLE]))
             return floats
     return tuple(once_each(read, written))
 
