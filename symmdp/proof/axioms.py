@@ -8,7 +8,13 @@ from symmdp.syntax.term import Term
 
 VOCABULARY = Vocabulary(
     symbols=("gamma", "r_min", "r_max", "Terminal", "Rewards"),
-    functions=("Phi", "converges", *(letter + prime for letter in "fghuw" for prime in ("", "'"))),
+    functions=(
+        "Phi",
+        "converges",
+        "V'",
+        "Q'",
+        *(letter + prime for letter in "fghuw" for prime in ("", "'")),
+    ),
     general=True,
 )
 
@@ -58,7 +64,7 @@ AXIOMS = {
         "Y in D",
         "E[X | C] = sum_{y in D} Pr(Y = y | C) E[X | C, Y = y]",
     ),
-    "known-value": ("what is given is known", "E[X + f(Y) | Y = y] = E[X + f(y) | Y = y]"),
+    "known-value": ("what is given is known", "E[f(Y) | C, Y = y] = E[f(y) | C, Y = y]"),
 }
 
 

@@ -96,7 +96,7 @@ def for_arbitrary_values(context: Context, step: Step) -> Context:
     for variable in step.witness:
         if not isinstance(general, Binder) or general.op != "forall":
             raise Refuted(f"{to_text(general)} has no variable to generalise")
-        context = _arbitrary(context, variable, membership(variable, general), general)
+        context = arbitrary(context, variable, membership(variable, general), general)
         general = body_at(general, variable)
     return context
 
@@ -118,7 +118,7 @@ def for_each_term(context: Context, step: Step) -> Context:
     inherited = is_limit(left) and step.statement == equation(left, right)  # then one limit gives the other
     if not (inherited and any(does_follow(context, outside, one) for one in exists)):
         follows(context, outside, apply("and", *exists))
-    return _arbitrary(context, step.witness[0], membership(step.witness[0], left), step.statement)
+    return arbitrary(context, step.witness[0], membership(step.witness[0], left), step.statement)
 
 
 def termwise(context: Context, step: Step) -> None:
@@ -134,7 +134,7 @@ def induction(context: Context, step: Step) -> None:
     n, statement = step.witness[0], step.statement
     declared = apply("in", n, NATURALS)
     require(declared in context.assumptions, f"{to_text(n)} is not declared to be a natural number")
-    _arbitrary(context, n, declared, ZERO)
+    arbitrary(context, n, declared, ZERO)
     _discharge(context, step, instance(statement, {n: ZERO}), "the base case is")
     _discharge(
         context, step, apply("=>", statement, instance(statement, {n: n + 1})), "the inductive step is"
@@ -149,7 +149,7 @@ def _comparable(step: Step) -> tuple[Binder, Binder]:
     raise Refuted("the statement does not compare two sums, maxima or limits over one range")
 
 
-def _arbitrary(context: Context, variable: Term, declaration: Term, statement: Term) -> Context:
+def arbitrary(context: Context, variable: Term, declaration: Term, statement: Term) -> Context:
     """Declare a variable about which nothing else is assumed, so that what holds for it holds for any."""
     if context.model is not None:
         raise Unknown("a derivation about one model generalises only by citing a theorem")
@@ -170,7 +170,7 @@ def _discharge(context: Context, step: Step, condition: Term, role: str) -> None
 
 
 def _bindings(context: Context, step: Step, witness: Iterable[Term], statements: list[Term]) -> Bindings:
-    """The substitution that the witnesses describe, if what holds for the statements' variables survives it."""
+    """The substitution that the witnesses describe, provided that it keeps the statements true."""
     parts = [part for statement in statements for part in subterms(statement)]
     sets = {x.bounds[0] for x in parts if isinstance(x, Binder) and len(x.bounds) == 1}
     sets |= {x.args[1] for x in parts if isinstance(x, Apply) and x.op == "in"}

@@ -22,7 +22,12 @@ def document_of(subject: Display) -> Document:
 
 
 def data_of(subject: Display) -> dict[str, Any]:
-    raise InputError("this cannot be written as JSON")
+    if not isinstance(subject, Derivation):
+        raise InputError("this cannot be written as JSON")
+    from symmdp.formats import describe
+    from symmdp.formats.derivations import derivation_data
+
+    return derivation_data(subject) | ({"model": describe(subject.model)} if subject.model else {})
 
 
 def statement(derivation: Derivation) -> tuple[Block, ...]:
@@ -46,7 +51,8 @@ def _steps(steps: Sequence[Step], place: tuple[int, ...] | None, top: bool = Fal
         reason = (f"({'.'.join(map(str, number))}) ", *step.reason) if number else step.reason
         if step.heading or not parts:
             parts.append((step.heading, []))
-        parts[-1][1].append(Line(step.statement, reason, _steps(step.substeps, number), i if top else None))
+        detail = _steps(step.substeps, number)
+        parts[-1][1].append(Line(step.statement, reason, detail, i if top else None, step.unfolded))
     return tuple(block for heading, lines in parts for block in (*_titled(heading), Equations(tuple(lines))))
 
 
