@@ -4,6 +4,11 @@ from .answers.averages import duration as duration
 from .answers.averages import gain as gain
 from .answers.averages import stationary as stationary
 from .answers.classes import classes as classes
+from .answers.iteration import policy_evaluation as policy_evaluation
+from .answers.iteration import q_iteration as q_iteration
+from .answers.iteration import value_iteration as value_iteration
+from .answers.policy_iteration import policy_iteration as policy_iteration
+from .answers.programme import linear_programme as linear_programme
 from .answers.table import Table as Table
 from .answers.tables import advantage as advantage
 from .answers.tables import ask as ask

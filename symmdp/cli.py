@@ -5,8 +5,9 @@ Exit status: 0 when done, 1 when a line or a proof does not check, and 2 for bad
 
 import sys
 from dataclasses import dataclass
+from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -94,6 +95,51 @@ def solve(
         report = sm.solve(mdp, *quantity, method=method)
         out.show(report)
     return int(report.verdict == "refuted")
+
+
+@app.command
+def iterate(
+    model: Model,
+    algorithm: Literal["value", "q", "evaluation", "policy", "programme"] = "value",
+    /,
+    *,
+    sweeps: int | None = None,
+    in_place: bool = False,
+    start: str | None = None,
+    policy: str | None = None,
+    at: At = (),
+    out: Output = TERMINAL,
+) -> int:
+    """Tabulate an algorithm of dynamic programming, exactly.
+
+    Parameters
+    ----------
+    algorithm
+        Value iteration, Q-value iteration, policy evaluation, policy iteration or the linear programme.
+    sweeps
+        How many sweeps to make.
+    in_place
+        Update each state from the newest values.
+    start
+        The value of every state before the first sweep.
+    policy
+        The policy to evaluate, or to start from: uniform, or one that the model names.
+    """
+    run = {
+        "value": sm.value_iteration,
+        "q": sm.q_iteration,
+        "evaluation": sm.policy_evaluation,
+        "policy": sm.policy_iteration,
+        "programme": sm.linear_programme,
+    }[algorithm]
+    options = {"sweeps": sweeps, "in_place": in_place or None, "start": start, "policy": policy}
+    given = {name: x for name, x in options.items() if x is not None}
+    for name in (name for name in given if name not in signature(run).parameters):
+        raise InputError(f"--{name.replace('_', '-')} does not apply to the algorithm {algorithm}")
+    mdp = open_model(model, at)
+    with located(file=model):
+        out.show(result := run(mdp, **given))
+    return int(result.verdict == "refuted")
 
 
 @app.command

@@ -1,12 +1,14 @@
 """From an exact value to a Term in textbook order: 10/(1 − γ⁵), never −10/(γ⁵ − 1)."""
 
 from fractions import Fraction
+from math import floor, log10
 
 from symmdp.algebra.polynomial import Names, Polynomial, Powers, monomials
 from symmdp.algebra.rational import Exact, Rational, RationalFunction
 from symmdp.syntax.term import ONE, Apply, Num, Sym, Term, joined, subterms
 
 LONGEST_DECIMAL = 6  # places; a longer one is shown as a fraction
+FIGURES = 6  # of a rounded number
 LONGEST_FACTORED = 24  # terms; a longer polynomial is left expanded
 
 
@@ -33,6 +35,14 @@ def by_terms(x: Exact, decimals: bool = False) -> Term:
     if not isinstance(x, RationalFunction) or not x.den.is_constant():
         return to_term(x, decimals)
     return _polynomial(x.names, x.num, Rational(1, x.den.leading_coefficient()), decimals)
+
+
+def rounded(x: Rational) -> Term:
+    """x to about six significant figures, with two decimals at least."""
+    exact = abs(Fraction(int(x.numerator), int(x.denominator)))
+    places = max(2, FIGURES - 1 - floor(log10(exact.numerator) - log10(exact.denominator))) if x else 2
+    size = Num(round(exact, places), places)
+    return -size if x < 0 else size
 
 
 def _places(x: Rational) -> int | None:

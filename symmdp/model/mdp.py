@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 from typing import Any, NoReturn
 
 from symmdp.algebra import Exact, Point, Region, substitute, to_sympy
+from symmdp.algebra.extremes import Order
 from symmdp.display import Display
 from symmdp.errors import InputError
 from symmdp.model import policy as policies
@@ -176,6 +177,11 @@ class MDP(Display):
     def domain(self) -> Region:
         """The range, with a free discount below 1. This is where formulas hold."""
         return below_one(self.region, self.discount)
+
+    @cached_property
+    def order(self) -> Order:
+        """Which of two values is the better: the greater reward or the smaller cost, over the domain."""
+        return Order(self.domain, self.parameters, self.minimise)
 
     def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> MDP:
         """The model with these numbers written in for parameters, which are given by name or by symbol."""

@@ -3,8 +3,9 @@
 from collections.abc import Hashable, Mapping
 
 from symmdp.algebra import Exact, Rational, total, written
-from symmdp.algebra.extremes import Order, Value, minus, value_term
+from symmdp.algebra.extremes import Value, minus, value_term
 from symmdp.algebra.recurrence import Recurrence
+from symmdp.algebra.textbook import rounded
 from symmdp.model import MDP
 from symmdp.model.quantities import pair_of, resolve, state_of, steps_of
 from symmdp.proof.rows import moves
@@ -21,7 +22,7 @@ class Sums:
     def __init__(self, mdp: MDP, mark: str, *counted: Hashable) -> None:
         self.mdp, self.counted, self.moves = mdp, counted, moves(mdp)
         self.choices: Mapping = self.moves if mark == "*" else mdp.policy_named(mark)
-        self.order = Order(mdp.domain, mdp.parameters, mdp.minimise) if mark == "*" else None
+        self.order = mdp.order if mark == "*" else None
         self.of_state = Recurrence(self._needs, self._sum)
 
     def of_action(self, k: int, s: Hashable, a: Hashable) -> Value:
@@ -65,6 +66,12 @@ def check_horizon(mdp: MDP, quantity: Quantity, claimed: Exact | Term) -> None:
     if claimed != own and all(claimed != value_term(own, decimals) for decimals in (False, True)):
         same = mdp.domain.implies(equation(written(claimed), value_term(own)))
         require(same, f"the value given for {to_text(quantity)} is wrong")
+
+
+def check_rounded(mdp: MDP, quantity: Quantity, claimed: Term) -> None:
+    """Confirm that a value is given to the nearest of the decimals shown."""
+    own = _read(mdp, quantity)
+    require(isinstance(own, Rational) and claimed == rounded(own), f"{to_text(quantity)} is wrongly rounded")
 
 
 def _read(mdp: MDP, quantity: Quantity) -> Value:

@@ -13,7 +13,7 @@ from symmdp.proof import definitions
 from symmdp.proof.arithmetic import follows
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Step
-from symmdp.proof.horizon import check_horizon
+from symmdp.proof.horizon import check_horizon, check_rounded
 from symmdp.proof.language import conjuncts
 from symmdp.proof.longrun import surely_finite
 from symmdp.proof.rows import moves
@@ -105,8 +105,12 @@ def _must_end(context: Context) -> bool:
 
 def backward_induction(context: Context, step: Step) -> None:
     """The values stated are those that the model's rows give, with so many decisions left."""
-    for quantity, claimed in stated(step.statement):
-        check_horizon(model_of(context), quantity, claimed)
+    match step.statement:
+        case Apply("~", (Quantity() as quantity, claimed)):
+            check_rounded(model_of(context), quantity, claimed)
+        case _:
+            for quantity, claimed in stated(step.statement):
+                check_horizon(model_of(context), quantity, claimed)
 
 
 def solution(context: Context, step: Step) -> None:

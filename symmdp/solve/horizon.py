@@ -8,7 +8,7 @@ from V_0 = 0. A terminal state has its own value for every k.
 from collections.abc import Hashable
 
 from symmdp.algebra import Rational, reachable, total
-from symmdp.algebra.extremes import Order, Value, minus
+from symmdp.algebra.extremes import Value, minus
 from symmdp.algebra.recurrence import Recurrence
 from symmdp.errors import InputError
 from symmdp.model import MDP, Outcome, Policy
@@ -24,7 +24,6 @@ class Induction:
 
     def __init__(self, mdp: MDP, policy: Policy | None, counted: tuple[Hashable, ...] = ()) -> None:
         self.mdp, self.policy, self.counted = mdp, policy, counted
-        self.order = Order(mdp.domain, mdp.parameters, mdp.minimise)
         self.V = Recurrence(self._successors, self._value)
 
     def Q(self, k: int, s: Hashable, a: Hashable) -> Value:
@@ -48,7 +47,7 @@ class Induction:
         if k == 0:
             return ZERO
         if self.policy is None:
-            return self.order.best([self.Q(k, s, a) for a in self.actions(s)])
+            return self.mdp.order.best([self.Q(k, s, a) for a in self.actions(s)])
         return total(weight * self.Q(k, s, a) for a, weight in self.policy[s].items())
 
 
