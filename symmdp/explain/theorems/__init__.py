@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from symmdp.explain.theorems import series
+from symmdp.explain.theorems import bellman, maxima, operators, policies, returns, series
 from symmdp.explain.theorems.library import LIBRARY, theorem
 from symmdp.explain.theorems.writing import Proof
 from symmdp.proof.derivation import Step

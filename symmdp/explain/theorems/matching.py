@@ -35,11 +35,11 @@ def guesses(pattern: Term, goal: Term) -> list[Found]:
     """Ways to fill the holes so that a part of the pattern occurs in the goal. Fuller ones are preferred."""
     relation = pattern.args[1] if isinstance(pattern, Apply) and pattern.op == "=>" else pattern
     sides = relation.args if isinstance(relation, Apply) and relation.op in RELATIONS else (relation,)
-    targets, best = list(_scoped(goal, frozenset())), [{}]
+    targets, best = list(_scoped(goal, frozenset())), []
     for triggers in ([(relation, frozenset())], *([*_triggers(side)] for side in sides)):
         found = [m for trigger in triggers for target in targets if (m := _matched(*trigger, *target))]
         most = max(map(len, found), default=0)
-        if most > len(best[0]):
+        if most > max(map(len, best), default=0):
             best = [m for i, m in enumerate(found) if len(m) == most and m not in found[:i]]
     return best
 
@@ -54,7 +54,9 @@ def _scoped(x: Term, bound: frozenset[Sym]) -> Iterator[tuple[Term, frozenset[Sy
 def _triggers(side: Term) -> Iterator[tuple[Term, frozenset[Sym]]]:
     for x, bound in _scoped(side, frozenset()):
         named = is_function(x) or is_expectation(x) or (isinstance(x, Apply) and x.op == "log")
-        if (named or isinstance(x, Binder)) and holes(x):
+        if (
+            named or isinstance(x, Binder) or (x is side and any(isinstance(y, Binder) for y in subterms(x)))
+        ) and holes(x):
             yield x, bound
 
 

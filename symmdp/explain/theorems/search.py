@@ -6,7 +6,7 @@ compared term by term. Arithmetic does the rest.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -115,7 +115,7 @@ class Search:
 
         steps, failures = [], []
         for source in sources:
-            for values in _wanted(context, source, goal):
+            for values in _wanted(context, source, goal, _statements(steps)):
                 try:
                     others = [other for other in sources if other is not source]
                     steps.append(self._instance(context, source, values, facts, others))
@@ -123,7 +123,9 @@ class Search:
                     failures.append(stuck)
         steps = list({step.statement: step for step in steps}.values())
         existing = [step for step in steps if any(map(is_limit, subterms(step.statement)))]
-        comparisons = self._comparisons(context, goal, (*facts, *_statements(existing)), sources)
+        comparisons = self._comparisons(
+            context, _pairs(goal, _statements(steps)), (*facts, *_statements(existing)), sources
+        )
         instances = len(steps)
         while not enough(steps):
             if (found := next(comparisons, None)) is None:
@@ -156,6 +158,8 @@ class Search:
             step = Step(general, "instantiate", (lemma, *facts), reason, (), witness, source.grounds)
         for need in needs:
             if not does_follow(context, facts, need):
+                if not step.cites:
+                    raise Stuck(step)
                 try:
                     shown = self._discharge(context, need, facts, others)
                 except Stuck:
@@ -169,21 +173,27 @@ class Search:
         return self.justify(context, need, facts, others)
 
     def _comparisons(
-        self, context: Context, goal: Term, facts: Terms, sources: Sequence[Source]
+        self, context: Context, candidates: Iterable[Apply], facts: Terms, sources: Sequence[Source]
     ) -> Iterator[Step]:
-        """What can be shown term by term about a binder on the left and one on the right."""
-        for link in conjuncts(goal):
-            if not isinstance(link, Apply) or link.op not in RELATIONS:
-                continue
-            op = {"<": "<=", ">": ">=", "!=": "="}.get(link.op, link.op)
-            for left, right in product(*map(_binders, link.args)):
-                if left != right and (left.op, bounds(left)) == (right.op, bounds(right)):
-                    statement = apply(op, left, right)
-                    variable, inner = _arbitrary(context, left, statement)
-                    terms = apply(op, body_at(left, variable), body_at(right, variable))
-                    step = Step(statement, "termwise", facts, ("term by term",), witness=(variable,))
-                    with suppress(Stuck):
-                        yield _around(self.prove(inner, terms, facts, sources), step)
+        """Those relations between two binders that can be shown term by term."""
+        for statement in dict.fromkeys(candidates):
+            left, right = statement.args
+            assert isinstance(left, Binder) and isinstance(right, Binder)
+            variable, inner = _arbitrary(context, left, statement)
+            terms = apply(statement.op, body_at(left, variable), body_at(right, variable))
+            step = Step(statement, "termwise", facts, ("term by term",), witness=(variable,))
+            with suppress(Stuck):
+                yield _around(self.prove(inner, terms, facts, sources), step)
+
+
+def _pairs(goal: Term, instances: Terms) -> Iterator[Apply]:
+    """Relations worth trying: across the goal, then between the goal and what has been instantiated for it."""
+    links = [x for x in conjuncts(goal) if isinstance(x, Apply) and x.op in RELATIONS]
+    across = [(x.op[0] + "=" if x.op[0] in "<>" else "=", *x.args) for x in links]
+    for op, one, other in [*across, *(("=", x, goal) for x in instances)]:
+        for left, right in product(_binders(one), _binders(other)):
+            if left != right and (left.op, bounds(left)) == (right.op, bounds(right)):
+                yield apply(op, left, right)
 
 
 def _is_plain(x: Term) -> bool:
@@ -227,7 +237,7 @@ def _arbitrary(context: Context, binder: Binder, statement: Term) -> tuple[Sym, 
             variable = Sym(variable.name + "'")
 
 
-def _wanted(context: Context, source: Source, goal: Term) -> Iterator[Bindings]:
+def _wanted(context: Context, source: Source, goal: Term, instances: Terms) -> Iterator[Bindings]:
     """Values for all of a source's variables: those given, those that match, and else any that are to hand."""
     if isinstance(source.what, Derivation):
         body, conditions = source.what.claim, conjuncts(*source.what.hypotheses)
@@ -244,7 +254,8 @@ def _wanted(context: Context, source: Source, goal: Term) -> Iterator[Bindings]:
         pattern = instance(body, {**{x: hole(x) for x in variables}, **source.given})
     except (Refuted, Unknown):
         pattern = body
-    for found in guesses(pattern, goal):
+    matches = guesses(pattern, goal) or guesses(pattern, joined("and", instances))
+    for found in matches or ([{}] if source.given or not variables else []):
         values = {**found, **source.given}
         missing = [x for x in variables if isinstance(x, Sym) and x not in values]
         choices = (
