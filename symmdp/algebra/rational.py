@@ -6,6 +6,7 @@ The form is canonical. A function that turns out constant is a `Rational`, so `=
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from math import prod
 from typing import Any, TypeAlias
 
@@ -120,6 +121,7 @@ def parts(x: Exact, names: Names) -> tuple[Polynomial, Polynomial]:
     return constant(names, x.numerator), constant(names, x.denominator)
 
 
+@cache
 def variable(name: str) -> RationalFunction:
     return RationalFunction((name,), build((name,), {(1,): 1}), constant((name,), 1))
 
@@ -144,6 +146,11 @@ def size(x: Exact) -> int:
 
 def total(xs: Iterable[Exact]) -> Exact:
     return sum(xs, fmpq(0))
+
+
+def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
+    """The sum of the products of the pairs."""
+    return total(x * y for x, y in pairs)
 
 
 def factors(x: Exact) -> tuple[Rational, list[tuple[Exact, int]]]:

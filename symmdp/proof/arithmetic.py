@@ -6,12 +6,12 @@ question about signs, which the Region decides. A premise that cannot be read is
 
 from collections.abc import Iterable
 
-from symmdp.algebra import Exact, Rational, coefficients, numerator, to_term, variables
+from symmdp.algebra import Exact, Rational, coefficients, numerator, variables
 from symmdp.errors import InputError
 from symmdp.proof.context import Context, supposable
-from symmdp.proof.language import INTEGERS, NATURALS, body_at, conjuncts, fresh, membership
+from symmdp.proof.language import body_at, conjuncts, fresh, membership
 from symmdp.proof.matrices import differences
-from symmdp.proof.normal import Normaliser, Split
+from symmdp.proof.normal import WHOLE, Normaliser, Split, written
 from symmdp.proof.verdict import Refuted, Unknown
 from symmdp.syntax import to_text
 from symmdp.syntax.term import (
@@ -86,7 +86,7 @@ def _decide(context: Context, premises: list[Term], goals: list[Term]) -> None:
     if not goals:
         return
     reader, failure = Normaliser(context), None
-    premises = [p for p in dict.fromkeys([*context.declarations, *premises]) if not isinstance(p, Binder)]
+    premises = [p for p in dict.fromkeys(premises) if not isinstance(p, Binder) and p not in reader.declared]
     premises.sort(key=lambda p: (not _has(p, "in"), _has(p, "="), not _is_atomic(p)))
     for _ in range(READINGS):
         before = len(reader.solved), len(reader.region.conditions)
@@ -97,8 +97,10 @@ def _decide(context: Context, premises: list[Term], goals: list[Term]) -> None:
             failure, left = error, goals
         if not left:
             return
-        if before == (len(reader.solved), len(reader.region.conditions)):
+        progress = before != (len(reader.solved), len(reader.region.conditions))
+        if not (progress and (unread or failure or _is_stale(reader))):
             break
+        reader.read.clear()
     if failure and not reader.region.is_empty():
         raise failure
     if failure or (found := reader.implies(joined("and", left))):
@@ -110,16 +112,25 @@ def _decide(context: Context, premises: list[Term], goals: list[Term]) -> None:
     raise Refuted("it does not follow from the premises")
 
 
+def _is_stale(reader: Normaliser) -> bool:
+    """Whether something that has been solved for stands inside an atom."""
+    return not _inside(reader.names).isdisjoint(reader.atoms.get(Sym(v), Sym(v)) for v in reader.solved)
+
+
+def _inside(atoms: Iterable[Term]) -> set[Term]:
+    return {part for atom in atoms for child in atom.children for part in subterms(child)}
+
+
 def _conditions(reader: Normaliser, x: Term) -> list[Term]:
     if _has(x, "="):
-        return [equation(to_term(d), 0) for d in differences(reader, *x.children) if d]
+        return [equation(written(d), 0) for d in differences(reader, *x.children) if d]
     return [reader.condition(x)]
 
 
 def _learn(reader: Normaliser, premise: Term) -> Exception | None:
     """Take in a premise, or give the reason why it could not be read."""
     match premise:
-        case Apply("in", (Sym(name), domain)) if domain in (NATURALS, INTEGERS):
+        case Apply("in", (Sym(name), domain)) if domain in WHOLE:
             reader.integers.add(name)
     if premise in reader.parameters.conditions and not _has(premise, "="):
         return None
@@ -133,7 +144,7 @@ def _learn(reader: Normaliser, premise: Term) -> Exception | None:
                 for d in found
                 if not _solve(reader, d, left.name if isinstance(left, Sym) else reader.names.get(left))
             ]
-            conditions: list[Term] = [equation(to_term(d), 0) for d in unsolved]
+            conditions: list[Term] = [equation(written(d), 0) for d in unsolved]
         else:
             conditions = conjuncts(reader.condition(premise))
     except (Refuted, Unknown, InputError) as error:
@@ -149,8 +160,7 @@ def _solve(reader: Normaliser, zero: Exact, preferred: str | None) -> bool:
     """Solve `zero` = 0 for a variable whose coefficient is never 0, and that no atom has inside it."""
     zero = numerator(reader.substituted(zero))
     atoms = {name: reader.atoms.get(Sym(name), Sym(name)) for name in variables(zero)}
-    inside = {part for atom in atoms.values() for child in atom.children for part in subterms(child)}
-    doubtful = []
+    inside, doubtful = _inside(atoms.values()), []
     for name in sorted(atoms, key=lambda name: (name != preferred, isinstance(atoms[name], Sym))):
         if atoms[name] not in inside and len(linear := coefficients(zero, name)) == 2:
             if isinstance(linear[1], Rational):

@@ -5,6 +5,7 @@ are in normal form, so equal atoms are found by comparing trees. Reading a term 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import prod
 
 from symmdp.algebra import (
@@ -42,10 +43,14 @@ from symmdp.syntax.term import (
     branches,
     equation,
     free_symbols,
+    joined,
     substitute,
 )
 
 CONNECTIVES = ("and", "or", "not", "=>", "<=>")
+WHOLE = NATURALS, INTEGERS
+
+written = lru_cache(maxsize=4096)(to_term)
 
 
 class Split(Exception):
@@ -63,21 +68,30 @@ class Normaliser:
         self.names: dict[Term, str] = {}
         self.atoms: dict[Term, Term] = {}  # from each atom's symbol to the atom
         self.solved: dict[str, Exact] = {}  # variables that the premises give in terms of others
-        self.properties: list[Term] = []  # of the atoms, such as γᵏ ≥ 0
-        self.integers: set[str] = set()
+        self.properties: dict[str, dict[Term, None]] = {}  # of each atom, such as γᵏ ≥ 0
         self.limits: set[Term] = set()  # those known to exist
         self.in_true_relation = False  # and so every limit that is read exists
         self.expanded = 0  # terms of sums
+        self.declared = set(context.declarations)
+        self.integers = {
+            x.name
+            for x, domain in (x.children for x in self.declared)
+            if isinstance(x, Sym) and domain in WHOLE
+        }
+        self.read: dict[Term, Exact] = {}  # what each atom, as it was written, came to
+        self._terms: dict[Exact, Term] = {}
 
     def value(self, x: Term) -> Exact:
         divisors: list[Exact] = []
-        result = evaluate(x, self._value_of_atom, divisors)
+        result = evaluate(x, self._remembered, divisors)
         for divisor in dict.fromkeys(divisors):
             self.require(divisor, "!=", "the divisor {} is 0")
         return result
 
     def term(self, x: Exact) -> Term:
-        return substitute(to_term(x), self.atoms)
+        if x not in self._terms:
+            self._terms[x] = substitute(written(x), self.atoms)
+        return self._terms[x]
 
     def condition(self, x: Term) -> Term:
         """A statement without quantifiers, as a condition on the symbols."""
@@ -85,7 +99,7 @@ class Normaliser:
             case Apply(op, args) if op in CONNECTIVES:
                 return Apply(op, tuple(map(self.condition, args)))
             case Apply(op, (left, right)) if op in RELATIONS:
-                return apply(op, to_term(self.value(left - right)), 0)
+                return apply(op, written(self.value(left - right)), 0)
             case Apply("converges", (limit,)):
                 self.value(limit)
                 return TRUE
@@ -95,19 +109,24 @@ class Normaliser:
 
     def implies(self, condition: Term) -> bool | None:
         """Decide a condition, with all that is known about the symbols in it."""
-        known = [*self.properties]
-        mentioned = set().union(*map(free_symbols, (*known, *self.region.conditions)))
-        known += [equation(Sym(v), to_term(self.reduced(v))) for v in self.solved if Sym(v) in mentioned]
-        indices = mentioned | free_symbols(condition)
-        known += [apply(">=", k, 0) for k in sorted(indices, key=repr) if k.name.startswith(INDEX)]
-        region: Region = self.region.where(*known) if known else self.region
-        return region.implies(condition)
+        known: list[Term] = []
+        symbols = [*sorted(free_symbols(joined("and", [condition, *self.region.conditions])), key=repr)]
+        for x in symbols:
+            new = [*self.properties.get(x.name, ())]
+            new += [equation(x, written(self.reduced(x.name)))] if x.name in self.solved else []
+            new += [apply(">=", x, 0)] if x.name.startswith(INDEX) else []
+            symbols += sorted(free_symbols(joined("and", new)).difference(symbols), key=repr)
+            symbols += [Sym(v) for v in self.solved if v in self.properties and Sym(v) not in symbols]
+            known += new
+        return (self.region.where(*known) if known else self.region).implies(condition)
 
     def holds(self, x: Exact, op: str) -> bool | None:
         if isinstance(x, Rational):
             return self.parameters.holds(x, op)
+        if op == ">=" and variables(x)[0].startswith(INDEX) and x == variable(variables(x)[0]):
+            return True
         plain = not any(name.startswith("#") for name in variables(x))
-        return (plain and self.parameters.holds(x, op)) or self.implies(apply(op, to_term(x), 0))
+        return (plain and self.parameters.holds(x, op)) or self.implies(apply(op, written(x), 0))
 
     def require(self, x: Exact, op: str, otherwise: str) -> None:
         if not (found := self.holds(x, op)):
@@ -122,9 +141,10 @@ class Normaliser:
         if x not in self.names:
             self.names[x] = f"#{len(self.names)}"
             self.atoms[Sym(self.names[x])] = x
-        stated = (substitute(p, {x: Sym(self.names[x])}) for p in properties)
-        self.properties += [p for p in stated if p not in self.properties]
-        return self.reduced(self.names[x])
+        name = self.names[x]
+        for known in properties:
+            self.properties.setdefault(name, {})[substitute(known, {x: Sym(name)})] = None
+        return self.reduced(name)
 
     def reduced(self, name: str) -> Exact:
         if name not in self.solved:
@@ -149,11 +169,16 @@ class Normaliser:
             for k, part in enumerate(coefficients(x, names[0])):
                 yield from ((c, m * variable(names[0]) ** k) for c, m in self.monomials(part, names[1:]))
 
+    def _remembered(self, x: Term) -> Exact:
+        if isinstance(x, Sym):
+            fixed = self.parameters.atom(x)
+            return fixed if isinstance(fixed, Rational) else self.reduced(x.name)
+        if (value := self.read.get(x)) is None:
+            value = self.read[x] = self._value_of_atom(x)
+        return self.substituted(value)
+
     def _value_of_atom(self, x: Term) -> Exact:
         match x:
-            case Sym(name):
-                fixed = self.parameters.atom(x)
-                return fixed if isinstance(fixed, Rational) else self.reduced(name)
             case Name():
                 return self.atom(x)
             case Binder():
@@ -190,22 +215,23 @@ class Normaliser:
 
     def _membership(self, x: Exact, domain: Sym) -> Term:
         if domain == NATURALS:
-            return apply("and", self._membership(x, INTEGERS), apply(">=", to_term(x), 0))
+            return apply("and", self._membership(x, INTEGERS), apply(">=", written(x), 0))
         if domain == REALS or (domain == INTEGERS and self.is_integer(x)):
             return TRUE
         if domain == INTEGERS and isinstance(x, Rational):
             return FALSE
-        return apply(">", to_term(self.atom(apply("in", self.term(x), domain))), 0)
+        member = apply("in", self.term(x), domain)
+        return TRUE if member in self.declared else apply(">", written(self.atom(member)), 0)
 
     def _applied(self, op: str, args: list[Exact]) -> Exact:
         if op == "abs" and factors(args[0])[0] < 0:
             args = [-args[0]]
         if op in ("sqrt", "log"):
             self.require(args[0], ">=" if op == "sqrt" else ">", f"{op} is taken of {{}}, which is too small")
-        written = Apply(op, tuple(sorted(set(map(to_term, args)), key=repr)))
+        stated = Apply(op, tuple(sorted(set(map(written, args)), key=repr)))
         if op not in ("log", "ceil", "floor"):
-            return self._standard(written)
-        x, inner = substitute(written, self.atoms), written.args[0]
+            return self._standard(stated)
+        x, inner = substitute(stated, self.atoms), stated.args[0]
         if op == "log":
             return self.atom(x)
         if isinstance(args[0], Rational):
@@ -215,14 +241,13 @@ class Normaliser:
         self.integers.add(self.names[x])
         return value
 
-    def _standard(self, written: Term) -> Exact:
+    def _standard(self, stated: Term) -> Exact:
         """max, min, abs, sqrt and root, which a Region understands."""
-        if (value := self.parameters.value(written)) is not None:
+        if (value := self.parameters.value(stated)) is not None:
             return value
-        x = substitute(written, self.atoms)
+        x = substitute(stated, self.atoms)
         self.atom(x)
-        if (definition := equation(Sym(self.names[x]), written)) not in self.properties:
-            self.properties.append(definition)
+        self.properties.setdefault(self.names[x], {})[equation(Sym(self.names[x]), stated)] = None
         return self.atom(x)
 
     def _cases(self, x: Term) -> Exact:
@@ -255,18 +280,19 @@ class Normaliser:
         value, shift = self._power_atom(base, exponent, natural=True), sum(c for c, m in parts if m == 1)
         if shift < 0:
             raised = value * power(base, int(-shift)) - self._power(base, exponent - shift)
-            self.properties.append(equation(to_term(raised), 0))
+            for name in variables(raised):
+                self.properties.setdefault(name, {})[equation(written(raised), 0)] = None
         return value
 
     def _power_atom(self, base: Exact, exponent: Exact, natural: bool) -> Exact:
         if base == 1:
             return base
         scale, found = factors(base)
-        monomial = all(k > 0 and isinstance(to_term(factor), Sym) for factor, k in found)
+        monomial = all(k > 0 and isinstance(written(factor), Sym) for factor, k in found)
         if natural and monomial and found not in ([], [(base, 1)]):
             parts = (self._power_atom(factor, exponent, natural) ** k for factor, k in [(scale, 1), *found])
             return prod(parts, start=Rational(1))
-        x, b = self.term(base) ** self.term(exponent), to_term(base)
+        x, b = self.term(base) ** self.term(exponent), written(base)
         laws = [(apply(op, b, 0), apply(op, x, 0)) for op in ("!=", ">=")]
         if natural:
             laws += [(apply(">=", b, 1), apply(">=", x, 1))]
