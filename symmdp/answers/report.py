@@ -107,7 +107,7 @@ def _too_long(answer: Answer) -> bool:
     x = answer.value
     if isinstance(x, RationalFunction):
         return size(x) * max(c.bit_length() + 8 for c in (*x.num.coeffs(), *x.den.coeffs())) > LONGEST_SHOWN
-    return isinstance(x, Rational) and x.height_bits() > LONGEST_SHOWN // 12
+    return isinstance(x, Rational) and x.height_bits() > LONGEST_SHOWN // 60
 
 
 def _roughly(answer: Answer) -> Words:
