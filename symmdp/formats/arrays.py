@@ -41,7 +41,7 @@ def from_mdptoolbox(P: Any, R: Any, discount: object = "gamma", **keywords: Any)
             f"P[a, s, next] has a square matrix for each action, but one has shape {moves[0].shape}"
         )
     by_step = _is_stack(R)
-    rewards = _matrices(R, "R") if by_step else _dense(R, "R")
+    rewards: Any = _matrices(R, "R") if by_step else _dense(R, "R")
     shapes = {(len(rewards), *matrix.shape) for matrix in rewards} if by_step else {rewards.shape}
     if not shapes <= {(S,), (S, A), (A, S, S)}:
         raise InputError(f"R must have shape {(S,)}, {(S, A)} or {(A, S, S)} to go with P, not {max(shapes)}")
@@ -182,7 +182,7 @@ def _matrices(x: Any, name: str) -> list[Any]:
 
 
 def _entries(matrix: Any) -> tuple[Any, Any, Any]:
-    """The row, column and value of each entry that is not 0. An empty row keeps one, so that it is refused."""
+    """The row, column and value of each entry that is not 0. An empty row keeps one, to be refused."""
     rows, columns = matrix.nonzero()
     empty = np.setdiff1d(np.arange(matrix.shape[0]), rows)
     rows, columns = np.append(rows, empty), np.append(columns, np.zeros_like(empty))

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from symmdp.algebra import Exact, Rational, RationalFunction, to_term
+from symmdp.algebra import Exact, RationalFunction, to_term
 from symmdp.errors import located
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP, Policy
@@ -82,11 +82,13 @@ def describe(mdp: MDP) -> dict[str, Any]:
 
 def number_text(x: Exact | Term | str | int, decimals: bool = False) -> str:
     """A number, a formula or a range, as it would be typed."""
-    if isinstance(x, Rational):
-        return to_text(to_term(x, decimals)).replace("−", "-")
+    if isinstance(x, str | int):
+        return str(x)
+    if isinstance(x, Term):
+        return _range_text(x)
     if isinstance(x, RationalFunction):
         return to_source(to_term(x)).replace("**", "^")
-    return _range_text(x) if isinstance(x, Term) else str(x)
+    return to_text(to_term(x, decimals)).replace("−", "-")
 
 
 def _range_text(condition: Term) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from unicodedata import normalize
 from uuid import uuid4
 
 from symmdp.errors import InputError, LimitError
@@ -22,7 +23,7 @@ def read_text(path: Source) -> str:
         raise InputError("is not UTF-8 text; save it again as UTF-8", file=str(path)) from None
     if len(text) > MAX_FILE_BYTES:
         raise LimitError(f"is past the limit of {MAX_FILE_BYTES // 10**6} MB", file=str(path))
-    return text
+    return normalize("NFC", text)  # é is one name, however it was typed
 
 
 def write_file(path: Source, content: str | bytes) -> None:

@@ -14,7 +14,7 @@ from symmdp.formats.description import number_text
 from symmdp.formats.exporting import refuse_unheld, unheld
 from symmdp.formats.tables import Sheet, parse_table, table_text, with_decimal_points
 from symmdp.model import MDP
-from symmdp.model.labels import slips
+from symmdp.model.labels import folded, slips
 from symmdp.model.reading import KEYS
 from symmdp.model.scalars import Scalars
 from symmdp.model.written import Text, quoted, refusal
@@ -42,17 +42,21 @@ def from_table(text: str, name: str | None = None) -> MDP:
         raise InputError("there are no rows below the header", 1)
     _check_columns(sheet)
     columns = {key: [record[key] for record in sheet.records] for key in COLUMNS if key in sheet.records[0]}
-    numeric = [cell for key in ("probability", "reward") for cell in columns.pop(key, ())]
-    parameters = _symbols(numeric := with_decimal_points(numeric, sheet.separator))
-    count = len(sheet.records)
-    rows = list(zip(*columns.values(), numeric[:count], numeric[count:] or [0] * count, strict=True))
-    terminal = _terminal(columns["state"], columns["next"])
-    listed = {"Taken as parameters": parameters, "Taken as terminal, having no action": terminal}
-    notes = [
-        f"{what}: {', '.join(names)}."
-        for what, names in (listed | {"Columns not read": sheet.others}).items()
-        if names
-    ]
+    for key, column in columns.items():
+        for cell in (cell for cell in column if not cell):
+            raise refusal(f"the cell in the column {key} is empty", cell)
+    _check_spelling(columns["state"])
+    _check_spelling(columns.get("action", []))
+    count, cells = len(sheet.records), [*columns.pop("probability"), *columns.pop("reward", ())]
+    numbers = with_decimal_points(cells, sheet.separator)
+    rows = zip(*columns.values(), numbers[:count], numbers[count:] or [Text("0")] * count, strict=True)
+    parameters, terminal = _symbols(numbers), _terminal(columns["state"], columns["next"])
+    listed: dict[str, Collection[str]] = {
+        "Taken as parameters": parameters,
+        "Taken as terminal, having no action": terminal,
+        "Columns not read": sheet.others,
+    }
+    notes = [f"{what}: {', '.join(names)}." for what, names in listed.items() if names]
     dynamics = {"transitions" if "action" in columns else "chain": rows}
     return MDP(name=name, parameters=parameters, terminal=terminal, notes=notes, **dynamics)
 
@@ -100,6 +104,17 @@ def _check_columns(sheet: Sheet) -> None:
             )
 
 
+def _check_spelling(names: list[Text]) -> None:
+    """Two words that differ only by case or spacing are one name, typed twice. A and a may well be two."""
+    first: dict[str, Text] = {}
+    for name in dict.fromkeys(names):
+        other = first.setdefault(folded(name), name)
+        if other != name and sum(map(str.isalpha, name)) > 2:
+            raise refusal(
+                f"{quoted(name)} is spelt {quoted(other)} on line {other.line}; choose one spelling", name
+            )
+
+
 def _symbols(cells: list[Text]) -> list[str]:
     scalars, found = Scalars(), dict[str, None]()
     for cell in dict.fromkeys(cells):
@@ -107,6 +122,8 @@ def _symbols(cells: list[Text]) -> list[str]:
             raise refusal(
                 f"{cell} is a date, which a spreadsheet makes of a fraction; format it as text", cell
             )
+        if re.fullmatch(r"\([\d.]+\)", cell):
+            raise refusal(f"{cell} has two readings; write {cell[1:-1]} or -{cell[1:-1]}", cell)
         if cell.casefold() in BLANKS:
             raise refusal(f"{cell} is not a number", cell)
         found |= dict.fromkeys(sorted(symbol.name for symbol in free_symbols(scalars.term(cell))))

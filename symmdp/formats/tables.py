@@ -1,4 +1,4 @@
-"""CSV and TSV as spreadsheets save them: any separator, a title above the header, empty rows, decimal commas."""
+"""CSV and TSV as spreadsheets save them: any separator, a title row, empty rows, decimal commas."""
 
 import csv
 import io
@@ -14,6 +14,7 @@ SEPARATORS = ",;\t|"
 MAX_TITLE_ROWS = 50
 FORMULA = re.compile(r"'*[=+\-@\t\r]")  # how a cell starts that a spreadsheet would evaluate
 GROUPED = re.compile(r"(?<![\w.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,])")  # 1,250 may be either of two numbers
+THOUSANDS = re.compile(r"\d[.,]\d{3}[.,]\d|\d[\s'’]\d{3}(?![\d/])")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ def with_decimal_points(cells: Sequence[Text], separator: str) -> list[Text]:
     clear = {mark for cell in set(cells) for mark in re.findall(r"\d([.,])\d", GROUPED.sub("", cell))}
     marks = clear or {"," if separator == ";" else "."}
     for cell in cells:
+        if THOUSANDS.search(cell):
+            raise refusal(f"write {quoted(cell)} without separators between its thousands", cell)
         if (grouped := GROUPED.search(cell)) and marks != {grouped[1]}:
             whole, fraction = grouped[0].replace(grouped[1], ""), grouped[0] + "0"
             raise refusal(f"{quoted(cell)} has two readings; write {whole} or {fraction}", cell)
@@ -65,7 +68,7 @@ def with_decimal_points(cells: Sequence[Text], separator: str) -> list[Text]:
 
 
 def table_text(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
-    """CSV in which no cell is a formula to a spreadsheet. `parse_table` takes the guarding quote off again."""
+    """CSV in which no cell is a formula to a spreadsheet. `parse_table` takes the guarding quote off."""
     out = io.StringIO()
     csv.writer(out, delimiter=separator).writerows([_guarded(str(cell)) for cell in row] for row in rows)
     return out.getvalue()

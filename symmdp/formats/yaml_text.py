@@ -10,6 +10,12 @@ from symmdp.model.written import Entries, Listing, Text, quoted, refusal
 
 MAX_DEPTH = 30
 MAX_REPEATED = 1_000_000  # entries that aliases may stand for
+ADVICE = {
+    "\t": "indent with spaces, not tabs",
+    "\N{NO-BREAK SPACE}": "replace the no-break space with an ordinary one",
+    "```": "remove the Markdown fence",
+    ": >": "start a range with its parameter, as in r > 0",
+}
 
 # The classes in C are some 25 times faster, but PyYAML can be built without them.
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -92,7 +98,7 @@ class _Builder:
 
 
 def _entries(children: list[Any]) -> Entries:
-    entries, inherited = Entries(), {}
+    entries, inherited = Entries(), Entries()
     for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key, Text):
             raise refusal(f"a key must be a name, not {quoted(key)}; put it in quotes", key)
@@ -113,6 +119,6 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> InputError:
     cause = f"this is not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
         cause += f", {error.context} that starts on line {error.context_mark.line + 1}"
-    if "".join(text.split("\n")[line - 1 : line]).lstrip(" ").startswith("\t"):
-        cause += "; indent with spaces, not tabs"
+    near = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+    cause += next((f"; {advice}" for sign, advice in ADVICE.items() if sign in near), "")
     return InputError(cause, line)

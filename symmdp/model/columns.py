@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from symmdp.algebra import Exact, variables
 from symmdp.errors import InputError
 from symmdp.model.labels import Action, State
+from symmdp.model.scalars import as_fraction
 from symmdp.model.table import Column, once_each
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def as_float(x: Exact) -> float:
     if free := sorted(variables(x)):
         raise InputError(f"floats need a value for {' and '.join(free)}; fix it with at")
     try:
-        return int(x.numerator) / int(x.denominator)
+        return float(as_fraction(x))
     except OverflowError:
         raise InputError("a number of the model is too large for a float") from None
 

@@ -5,25 +5,36 @@ Throughout the range no divisor is 0, no probability is negative, and the discou
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from symmdp.algebra import (
     Exact,
-    Rational,
     Region,
-    coefficients,
-    denominator,
     to_term,
     variables,
 )
 from symmdp.errors import InputError, LimitError, located
+from symmdp.model.narrowing import narrow
 from symmdp.model.ranges import REAL, Conditions, Ranges, below_one, check_discount, region_of, remaining
 from symmdp.model.scalars import Scalars, as_written
-from symmdp.model.written import as_mapping, line_of, quoted, refusal
+from symmdp.model.written import Text, as_mapping, line_of, quoted, refusal
 from symmdp.syntax import to_text
-from symmdp.syntax.term import RELATIONS, ZERO, Apply, Sym, Term, apply, free_symbols, joined, operands
+from symmdp.syntax.term import (
+    INFINITY,
+    RELATIONS,
+    TRUE,
+    Apply,
+    Sym,
+    Term,
+    apply,
+    free_symbols,
+    joined,
+    operands,
+)
 
 MAX_PARAMETERS = 100
+INTERVAL = re.compile(r"[(\[][^,<>]+,[^,<>]+[)\]]")
 ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
@@ -44,17 +55,24 @@ class Declarations:
         check_discount(self.discount, discount)
 
     def _read(self, name: str, spec: object) -> tuple[Term, ...]:
+        """The conditions of one declaration. There are none if it is real, or gives the name a value."""
         if spec is None or (isinstance(spec, str) and spec.strip().casefold() in (REAL, "")):
             return ()
-        if not isinstance(spec, list | tuple | Mapping):
-            tree = self.scalars.term(spec)
-            if isinstance(tree, Apply) and tree.op in (*RELATIONS, "and", "or", "in"):
+        tree: Term
+        if isinstance(spec, list) and len(spec) == 2:
+            low, high = map(self.scalars.term, spec)
+            tree = apply("and", apply("<=", low, Sym(name)), apply("<=", Sym(name), high))
+        elif isinstance(spec, str) and INTERVAL.fullmatch(spec):
+            tree = self.scalars.term(Text(f"{name} in {spec}", line_of(spec)))
+        else:
+            tree = TRUE if isinstance(spec, list | tuple | Mapping) else self.scalars.term(spec)
+        if isinstance(tree, Apply) and tree.op in (*RELATIONS, "and", "or"):
+            if Sym(name) in free_symbols(tree):
                 self.scalars.note_names(tree, spec)
-                if Sym(name) in free_symbols(tree):
-                    return operands(tree, "and")
-            elif not free_symbols(tree) and not (isinstance(tree, Apply) and tree.op == "tuple"):
-                self.scalars.fixed[name] = self.scalars.number(spec)
-                return ()
+                return tuple(link for link in operands(tree, "and") if not _is_unbounded(link))
+        elif not free_symbols(tree) and "," not in str(spec):
+            self.scalars.fixed[name] = self.scalars.number(spec)
+            return ()
         advice = f"write real, a number, or a condition on {name} such as 0 <= {name} <= 1"
         raise refusal(f"{quoted(spec)} is not a range for {name}; {advice}", spec)
 
@@ -88,7 +106,8 @@ class Declarations:
             )
             self._check_not_empty(conditions)
             below_one(region_of(conditions), self.discount)  # refuses a range that holds only at 1
-        notes = self._narrow(conditions)
+        unranged = [name for name in conditions if not self.conditions.get(name)]
+        conditions, notes = narrow(conditions, unranged, scalars.probabilities)
         self._check_numbers(region_of(conditions))
         plain = self.discount_name not in (*scalars.names, *scalars.uses)
         return Ranges(conditions, scalars.fixed, scalars.symbols, self.discount_name, plain), notes
@@ -110,28 +129,6 @@ class Declarations:
                 )
         raise InputError("no values of the parameters were found that satisfy all their ranges")
 
-    def _narrow(self, conditions: Conditions) -> list[str]:
-        """Confine the parameters that have no range of their own to where the probabilities are valid."""
-        adjustable = {name for name in conditions if not self.conditions.get(name)}
-        needs = [
-            (p, x) for p, x in self.scalars.probabilities.items() if adjustable.intersection(variables(p))
-        ]
-        narrowed: dict[str, None] = {}
-        for p, written in sorted(needs, key=lambda need: len(variables(need[0]))):
-            if not region_of(conditions).holds(p, ">="):
-                name = [name for name in conditions if name in adjustable and name in variables(p)][-1]
-                new = _not_negative(p, name)
-                kept = [c for c in conditions[name] if not Region([new]).implies(c)]
-                conditions[name] = (new, *kept) if new.args[1] == Sym(name) else (*kept, new)
-                narrowed[name] = None
-                if region_of(conditions).is_empty():
-                    raise refusal(
-                        f"no value of {name} makes {as_written(written)} and the other probabilities valid",
-                        written,
-                    )
-        ranges = ((to_text(Sym(name)), to_text(joined("and", conditions[name]))) for name in narrowed)
-        return [f"{name} is narrowed to {kept}, where the probabilities are valid." for name, kept in ranges]
-
     def _check_numbers(self, region: Region) -> None:
         for divisor, x in self.scalars.divisors.items():
             _require(region, divisor, "!=", f"{as_written(x)} can be a division by zero", x)
@@ -150,14 +147,12 @@ def _hashable(key: object) -> object:
     return key
 
 
-def _not_negative(p: Exact, name: str) -> Apply:
-    """p ≥ 0, as a bound on `name` where it is linear in that."""
-    if not variables(denominator(p)):
-        constant, slope, *higher = coefficients(p, name)
-        if not higher and isinstance(slope, Rational):
-            bound = to_term(-constant / slope)
-            return apply("<=", bound, Sym(name)) if slope > 0 else apply("<=", Sym(name), bound)
-    return apply(">=", to_term(p), ZERO)
+def _is_unbounded(link: Term) -> bool:
+    """Whether a link only says that something is below ∞ or above −∞."""
+    if not isinstance(link, Apply) or link.op not in ("<", "<=", ">", ">="):
+        return False
+    low, high = link.args if "<" in link.op else reversed(link.args)
+    return low == -INFINITY or high == INFINITY
 
 
 def _require(region: Region, x: Exact, op: str, fault: str, written: object) -> None:

@@ -18,7 +18,7 @@ def explore(step: Step, start: object, actions: Any, terminal: Any) -> dict[str,
     listed = [terminal] if isinstance(terminal, str) else () if callable(terminal) else terminal or ()
     ends = dict(listed) if isinstance(listed, Mapping) else dict.fromkeys(listed, 0)
     queue = list(start) if isinstance(start, Mapping) else [as_name(start, "a state")]
-    seen, rows = set(queue), []
+    seen, rows = set(queue), list[tuple[Any, ...]]()
     for state in queue:
         if len(queue) > MAX_EXPLORED or len(rows) > MAX_ROWS:
             limits = f"{MAX_EXPLORED:,} states or {MAX_ROWS:,} rows"

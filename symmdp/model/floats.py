@@ -34,7 +34,7 @@ def fraction_of(x: float) -> Fraction:
     if x.is_integer():
         return Fraction(x)
     size = abs(Fraction(x))
-    reach = NOISE * max(1, size)
+    reach = NOISE * max(Fraction(1), size)
     simplest = _simplest_between(max(size - reach, Fraction(0)), size + reach)
     return simplest if x > 0 else -simplest
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from symmdp.algebra import Exact, Rational
+from symmdp.algebra import Exact, RationalFunction
 from symmdp.errors import LimitError
 from symmdp.model.grid import MOVES, WALL, Cell
 from symmdp.model.scalars import Scalars, as_written
@@ -30,7 +30,9 @@ def gridworld(given: object, terminal: Mapping[str, Exact], scalars: Scalars) ->
     names = {(r, c): f"r{r}c{c}" for r, c in marks}
     exits = grid.get("exits") or {}
     if not isinstance(exits, Mapping):
-        exits = dict.fromkeys(map(_mark, [exits] if isinstance(exits, str) else exits), 0)
+        exits = dict.fromkeys(
+            map(_mark, [exits] if isinstance(exits, str) else as_list(exits, "exits", "[G]")), 0
+        )
     values = _by_cell(exits, marks)
     rewards = as_mapping(grid.get("rewards"), "rewards", "{G: 1}")
     jumps = as_mapping(grid.get("jumps"), "jumps", "{A: [a, 10]}")
@@ -105,7 +107,7 @@ def _rows(
     scalars: Scalars,
 ) -> Iterator[tuple[Any, ...]]:
     slip = scalars.probability(written := grid.get("slip", 0))
-    if isinstance(slip, Rational) and slip > 1:
+    if not isinstance(slip, RationalFunction) and slip > 1:
         raise refusal(f"slip is a probability, so it cannot be {as_written(written)}", written)
     scalars.probability(1 - slip, Text(f"1 - {as_written(written)}", line_of(written)))
     step = scalars.number(grid.get("step", 0))

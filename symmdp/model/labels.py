@@ -54,7 +54,7 @@ def as_name(x: object, what: str) -> Any:
 
 
 def find(key: object, names: Iterable[Hashable], lacks: str, label: Callable[[Any], str] = spelling) -> Any:
-    """The name that is `key`, or else has its spelling for a label. `lacks` starts the message if none does."""
+    """The name that is `key`, or whose label spells it. If there is none, `lacks` starts the message."""
     labels = {name: label(name) for name in names}
     for matches in (lambda name: name == key), (lambda name: labels[name] == spelling(key)):
         for name in filter(matches, labels):
@@ -75,8 +75,13 @@ def slips(doubtful: Collection[str], names: Iterable[str]) -> Iterator[tuple[str
         yield from islice(((name, known[form]) for form in _forms(name) if form in known), 1)
 
 
+def folded(name: str) -> str:
+    """A name without its case and spacing, except a space that parts two numbers."""
+    return re.sub(r"(?<!\d)[\s_]+|[\s_]+(?!\d)", "", name.casefold())
+
+
 def _forms(name: str) -> list[str]:
-    """A name without case and spaces and then, unless it is very short, without each letter in turn."""
-    text = re.sub(r"(?<!\d)[\s_]+|[\s_]+(?!\d)", "", name.casefold())
+    """A name folded and then, unless it is very short, without each letter in turn."""
+    text = folded(name)
     letters = [i for i, character in enumerate(text[:100]) if character.isalpha()]
     return [text, *(text[:i] + text[i + 1 :] for i in letters if len(letters) >= 3)]

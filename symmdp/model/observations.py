@@ -33,7 +33,7 @@ class Observations:
         return replace(self, table={key: without_zeros(seen, change) for key, seen in self.table.items()})
 
     def rows(self) -> list[tuple[Any, ...]]:
-        """The rows of a model file. An observation that is never made keeps one, so that it keeps its name."""
+        """The rows of a model file. An observation that is never made has one too, to keep its name."""
         made = {o for seen in self.table.values() for o in seen}
         rows = [(*key, o, p) for key, seen in self.table.items() for o, p in seen.items()]
         rows += [(*rows[0][:2], o, 0) for o in self.names if o not in made]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from symmdp.algebra import Exact, Rational, to_sympy
+from symmdp.algebra import Exact, Rational, RationalFunction, to_sympy
 from symmdp.errors import InputError, suggestion
 from symmdp.model.labels import Action, State, spelling
 from symmdp.model.scalars import Scalars
@@ -92,7 +92,7 @@ def epsilon_greedy(mdp: MDP, policy: object, epsilon: object) -> dict[State, dic
     mdp = mdp.replace(policy=policy)
     scalars, greedy = Scalars(mdp.parameters, mdp.fixed), mdp.policy_named("pi")
     chance = scalars.number(epsilon)
-    if isinstance(chance, Rational) and not 0 <= chance <= 1:
+    if not isinstance(chance, RationalFunction) and not 0 <= chance <= 1:
         raise InputError(f"epsilon is a probability, so it cannot be {quoted(epsilon)}")
     symbols = {**mdp.ranges.symbols, **scalars.symbols}
     return {

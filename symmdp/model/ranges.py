@@ -8,7 +8,7 @@ from typing import Any
 
 from symmdp.algebra import (
     Exact,
-    Rational,
+    RationalFunction,
     Region,
     evaluate,
     to_term,
@@ -125,5 +125,5 @@ def below_one(region: Region, discount: Exact) -> Region:
 
 
 def check_discount(value: Exact, written: object) -> None:
-    if isinstance(value, Rational) and not 0 <= value <= 1:
+    if not isinstance(value, RationalFunction) and not 0 <= value <= 1:
         raise refusal(f"the discount must lie between 0 and 1, but is {as_written(value, True)}", written)

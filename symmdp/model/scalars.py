@@ -26,12 +26,13 @@ from symmdp.algebra import (
 from symmdp.errors import InputError, located, suggestion
 from symmdp.model.floats import ROW_SLACK, fraction_of, is_decimal
 from symmdp.model.written import line_of, quoted, refusal
-from symmdp.syntax import Vocabulary, parse, to_text
+from symmdp.syntax import Vocabulary, canonical, parse, to_text
 from symmdp.syntax.term import Num, Sym, Term, free_symbols, substitute, subterms, term
 
 SIMPLE_NUMBER = re.compile(
     r"[-+]?(\d{1,40}/[1-9]\d{0,40}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,3})?)", re.ASCII
 )
+THOUSANDS = re.compile(r"(?<![\w.,])[1-9]\d{0,2},\d{3}(?!\d)")  # 1,250 is either of two numbers
 
 
 class Scalars:
@@ -49,7 +50,7 @@ class Scalars:
         self._known: dict[tuple[type, object], Exact] = {}
 
     def number(self, x: object) -> Exact:
-        if isinstance(x, Rational):
+        if type(x) is Rational:
             return x
         if not isinstance(x, Hashable) or isinstance(x, tuple):
             return self._read(x)
@@ -73,7 +74,7 @@ class Scalars:
         if whole == 1:
             return probabilities
         floats = any(isinstance(x, float) for x in written)
-        if floats and not variables(whole) and abs(whole - 1) <= exact_float(ROW_SLACK):
+        if floats and not variables(whole) and abs(as_fraction(whole) - 1) <= ROW_SLACK:
             self.rescaled.append(what)
             return [p / whole for p in probabilities]
         self.check_names()
@@ -102,7 +103,7 @@ class Scalars:
                 }
                 return substitute(from_sympy(x, fraction_of), names)
             if isinstance(x, RationalNumber):
-                return term(Fraction(int(x.numerator), int(x.denominator)))
+                return term(as_fraction(x))
             if isinstance(x, Real | Decimal):
                 return term(fraction_of(x) if isinstance(x, float) else _printed(x))
             raise InputError(f"{quoted(x)} is not a number or a formula")
@@ -135,10 +136,13 @@ class Scalars:
             return Sym(str(text))
         if not text.strip():
             raise InputError("a number is missing")
+        if THOUSANDS.search(text):
+            raise InputError(f"{quoted(text)} has two readings; write it with a decimal point or no comma")
         try:
             return parse(str(text), Vocabulary(symbols=tuple(self.names), open=True))
         except InputError as error:
-            raise type(error)(f"cannot read {quoted(text)}: {error.cause}") from None
+            error.cause = f"cannot read {quoted(text)}: {error.cause}"
+            raise
 
     def _read(self, x: object) -> Exact:
         tree, divisors = self.term(x), list[Exact]()
@@ -147,7 +151,8 @@ class Scalars:
         try:
             value = evaluate(tree, self._atom, divisors)
         except InputError as error:
-            raise type(error)(f"cannot use {as_written(x)}: {error.cause}", line_of(x)) from None
+            error.cause, error.line = f"cannot use {as_written(x)}: {error.cause}", line_of(x)
+            raise
         for divisor in filter(variables, (*divisors, denominator(value))):
             self.divisors.setdefault(divisor, x)
         return value
@@ -158,20 +163,19 @@ class Scalars:
 
 def name_of(key: object) -> str:
     """The name of a parameter, from its text or its SymPy symbol: γ is gamma."""
-    text = key if isinstance(key, str) else getattr(key, "name", "")
-    if text.isascii() and text.isidentifier():
-        return str(text)
-    try:
-        if isinstance(tree := parse(str(text), Vocabulary(open=True)), Sym):
-            return tree.name
-    except InputError:
-        pass
+    name = canonical(key if isinstance(key, str) else getattr(key, "name", ""))
+    if name.rstrip("'").isidentifier():
+        return name
     raise refusal(f"{quoted(key)} cannot name a parameter; use letters, digits and _, as in p or r_1", key)
 
 
 @lru_cache(maxsize=4096)
 def exact_float(x: float) -> Rational:
     return Rational(*fraction_of(x).as_integer_ratio())
+
+
+def as_fraction(x: Rational) -> Fraction:
+    return Fraction(int(x.numerator), int(x.denominator))
 
 
 def as_written(x: object, decimals: bool = False) -> str:
@@ -202,19 +206,16 @@ def _wrong_total(probabilities: list[Exact], written: Sequence[object], what: st
     working = f" ({' + '.join(shown)})" if len(shown) > 1 else ""
     whole = total(probabilities)
     floats = all(isinstance(x, float | int) for x in written) and not variables(whole)
-    amount = (
-        f"{int(whole.numerator) / int(whole.denominator):.15g}"
-        if floats and decimals
-        else as_written(whole, decimals)
-    )
-    return f"the probabilities of {what} sum to {amount}{working}, not 1{_rounding_advice(probabilities, written)}"
+    amount = f"{float(as_fraction(whole)):.15g}" if floats and decimals else as_written(whole, decimals)
+    advice = _rounding_advice(probabilities, written)
+    return f"the probabilities of {what} sum to {amount}{working}, not 1{advice}"
 
 
 def _rounding_advice(probabilities: list[Exact], written: Sequence[object]) -> str:
     """Name the simple fractions that rounded decimals seem to stand for."""
     if variables(*probabilities):
         return ""
-    given = [Fraction(int(p.numerator), int(p.denominator)) for p in probabilities]
+    given = list(map(as_fraction, probabilities))
     for largest in (12, 100):
         meant = [p.limit_denominator(largest) for p in given]
         changed = {as_written(x): m for x, p, m in zip(written, given, meant, strict=True) if m != p}

@@ -91,7 +91,9 @@ def once_each(change: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
 
 
 def pair_name(state: State, action: Action) -> str:
-    return ("" if action == CHAIN_ACTION else f"action {spelling(action)} in ") + f"state {spelling(state)}"
+    return (
+        "" if action == CHAIN_ACTION else f"action {quoted(spelling(action))} in "
+    ) + f"state {quoted(spelling(state))}"
 
 
 def with_action(rows: object) -> Iterator[tuple[Any, ...]]:
@@ -136,7 +138,7 @@ def _split(
         if count == MAX_ROWS:
             raise LimitError(f"the model is past the limit of {MAX_ROWS:,} rows; merge states", line_of(row))
         try:
-            state, action, after, p, r = () if isinstance(row, str | dict) else row
+            state, action, after, p, r = [] if isinstance(row, str | dict) else row
             pair = None if state in terminal else pairs.setdefault((state, action), len(pairs))
         except (TypeError, ValueError):
             raise _malformed(row) from None

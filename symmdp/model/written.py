@@ -11,6 +11,7 @@ from symmdp.errors import InputError, suggestion
 class Text(str):
     """A scalar of a file."""
 
+    __slots__ = ("line",)
     line: int | None
 
     def __new__(cls, text: str, line: int | None = None) -> Text:
@@ -53,6 +54,7 @@ def quoted(x: object) -> str:
         text = "[" + ", ".join("…" if isinstance(part, list) else str(part) for part in x[:9]) + "]"
     else:
         text = " ".join(str(x).split()) or "an empty entry"
+    text = text if text.isprintable() else repr(text)
     return text if len(text) <= 70 else text[:69] + "…"
 
 

@@ -120,7 +120,7 @@ def test_pymdptoolbox_out():
             sm.array_order(world)[0], toolbox_values(*sm.to_mdptoolbox(world, without=["start"])), strict=True
         )
     )
-    assert V == pytest.approx(optimal_values(world) | {"end": 0})
+    assert pytest.approx(optimal_values(world) | {"end": 0}) == V
 
 
 def test_quantecon_out_and_in():

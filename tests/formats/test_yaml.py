@@ -33,7 +33,10 @@ REFUSED = [
     (LOOP + "parameters:\n  p: 1 < p < 0", 3, "range of p is empty"),
     (LOOP + "parameters:\n  p: p < q\n  q: q < p", 3, "all their ranges"),
     (LOOP + "parameters:\n  p: 0 < q < 1\n  q: real", 3, "not a range for p"),
-    (LOOP + "parameters:\n  p: [0, 1]", 3, "not a range for p"),
+    (LOOP + "parameters:\n  p: 0,1", 3, "not a range for p"),
+    ("parameters: [r]\nchain: [[s, s, 1, 1/2r]]", 2, "cannot read 1/2r"),
+    (LOOP + "state_rewards:\n  s: 1,000", 3, "two readings"),
+    ("parameters: [p]\nchain: [[s, s, p], [s, s, -1 - p], [s, s, 2]]", 2, "no value of p"),
     (LOOP + "parameters:\n  p: p < V(s)", 3, ""),
     (LOOP + "parameters:\n  p: p < limit", 3, "limit is not a parameter"),
     (LOOP + "parameters: {gamma: gamma >= 1}", 2, "no value but 1"),
@@ -96,7 +99,8 @@ def test_scalars_stay_text():
 
 
 def test_anchors_merges_and_empty_keys():
-    text = "transitions: [[s, a, t, 1, 0], [s, b, t, 1, 0], [t, a, s, 1, 0], [t, b, s, 1, 0]]\nstart:\nhorizon: null\n"
+    text = "transitions: [[s, a, t, 1, 0], [s, b, t, 1, 0], [t, a, s, 1, 0], [t, b, s, 1, 0]]\n"
+    text += "start:\nhorizon: null\n"
     mdp = from_description(parse_yaml(text + "policies:\n  x: &x {s: a, t: a}\n  y: {<<: *x, t: b}"))
     assert (mdp.policies["y"], mdp.start, mdp.horizon) == ({"s": {"a": 1}, "t": {"b": 1}}, None, None)
 

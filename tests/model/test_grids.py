@@ -10,7 +10,7 @@ def test_the_gridworld_has_its_published_values():
 
 
 def test_the_4x3_world_has_its_known_value():
-    moves = "right right right up up up left left left".split()
+    moves = ["right"] * 3 + ["up"] * 3 + ["left"] * 3
     world = sm.load("4x3").at(r="-1/25")
     assert sm.value(world, dict(zip(world.states, moves, strict=False)))["r2c0"] == sp.Rational(4119, 5840)
 

@@ -97,6 +97,29 @@ def test_a_real_parameter_is_narrowed_to_valid_probabilities():
     assert mdp.domain.implies(parse("gamma < 1"))
 
 
+@pytest.mark.parametrize(
+    "row, shown",
+    [
+        (["p^2", "2p(1 - p)", "(1 - p)^2"], "0 ≤ p ≤ 1"),
+        (["1/p", "1 - 1/p"], "1 ≤ p"),
+        (["1 - p", "2p - 1", "1 - p", "0"], "1/2 ≤ p ≤ 1"),
+        (["1 - 2p", "p", "p"], "0 ≤ p ≤ 1/2"),
+        (["2p^2", "1 - 2p^2"], "1 − 2p² ≥ 0"),
+    ],
+)
+def test_a_narrowed_range_is_shown_plainly(row, shown):
+    assert f"to {shown}," in sm.MDP(chain=[("s", "s", p) for p in row], parameters=["p"]).notes[0]
+
+
+@pytest.mark.parametrize(
+    "written, meant",
+    [("(0,1)", "0 < p < 1"), ("(0, 1]", "0 < p <= 1"), ([0, 0.5], "0 <= p <= 1/2"), ("0 < p < oo", "0 < p")],
+)
+def test_a_range_may_be_an_interval(written, meant):
+    one, other = (sm.MDP(chain=[("s", "s", 1, "p")], parameters={"p": x}).region for x in (written, meant))
+    assert one.implies(other.condition) and other.implies(one.condition)
+
+
 def test_narrowing_couples_parameters():
     mdp = sm.MDP(chain=[("s", "s", p) for p in ("1 - p - q", "p", "q")], parameters=["p", "q"])
     assert mdp.at(p="1/4").at(q="3/4").outcomes["s"]["step"][0].probability == Rational(1, 4)

@@ -1,14 +1,15 @@
-"""The entries T, O and R. `*` stands for every item, the last entry for a cell wins, and other cells are 0."""
+"""The entries T, O and R. `*` means every item, the last entry for a cell wins, and other cells are 0."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from itertools import count, product
 
 from symmdp.algebra import Rational, total
 from symmdp.errors import InputError
 from symmdp.formats.cassandra.tokens import ONE, Cells, Items, Tokens, within_limit
-from symmdp.model.scalars import as_written
+from symmdp.model.scalars import as_fraction, as_written
 
-SLACK = Rational(1, 10**5)  # a row that is this close to 1 is rescaled
+SLACK = Fraction(1, 10**5)  # a row that is this close to 1 is rescaled
 
 Place = tuple[int | None, ...]  # the indices of an entry, with None for *
 
@@ -109,7 +110,7 @@ def distribution(row: Cells, what: str, line: int, rescaled: list[str]) -> Cells
     whole = total(row.values())
     if min(row.values()) < 0:
         raise InputError(f"{what} has the negative probability {as_written(min(row.values()), True)}", line)
-    if abs(whole - 1) > SLACK:
+    if abs(as_fraction(whole) - 1) > SLACK:
         raise InputError(f"the probabilities of {what} sum to {as_written(whole, True)}, not 1", line)
     if whole == 1:
         return row

@@ -17,9 +17,9 @@ def from_cassandra(text: str, name: str | None = None) -> MDP:
     keywords, items = _read_preamble(tokens)
     states, actions, seen = items["states"], items["actions"], items.get("observations")
     within_limit(len(states) * len(actions), tokens.line)
-    start = _read_start(tokens, states, rescaled) or (
-        seen and dict.fromkeys(range(len(states)), ONE / len(states))
-    )
+    start = _read_start(tokens, states, rescaled)
+    if seen and not start:
+        start = dict.fromkeys(range(len(states)), ONE / len(states))
     moves = Probabilities("T", actions, states, states)
     sights = seen and Probabilities("O", actions, states, seen)
     rewards = Rewards(actions, states, states, *([seen] if seen else []))
@@ -44,7 +44,7 @@ def from_cassandra(text: str, name: str | None = None) -> MDP:
         return MDP(
             _transitions(steps, sighted, rewards),
             name=name,
-            start=start and {states.names[s]: p for s, p in start.items()},
+            start={states.names[s]: p for s, p in start.items()} if start else None,
             notes=rescaling_note(rescaled),
             **keywords,
         )

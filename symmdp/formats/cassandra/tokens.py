@@ -27,7 +27,8 @@ class Tokens:
         self._words = (
             (word, n) for n, line in lines for word in re.findall(r"[:*]|[^\s:*]+", line.partition("#")[0])
         )
-        self.next, self.line = next(self._words, ("", 1))
+        self.next, self.line = "", 1
+        self.take()
         self._value = cache(lambda word: Rational(*Fraction(word).as_integer_ratio()))
 
     def take(self) -> Text:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from math import lcm
 from typing import Any
 
@@ -11,6 +10,7 @@ from symmdp.formats.cassandra.tokens import KEYWORDS, NAME
 from symmdp.formats.exporting import Endless, endless, expected_reward, merged, refuse_unheld, unheld
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP, Observations
+from symmdp.model.scalars import as_fraction
 from symmdp.model.table import pair_name
 from symmdp.syntax.spelling import decimal, decimal_places
 
@@ -98,7 +98,7 @@ def _sights(mdp: MDP, observations: Observations, names: Mapping[str, Mapping[An
 
 
 def _decimal(x: Rational) -> str | None:
-    value = Fraction(int(x.numerator), int(x.denominator))
+    value = as_fraction(x)
     places = decimal_places(value)
     return None if places is None else "-" * (value < 0) + decimal(abs(value), max(places, 1))
 
