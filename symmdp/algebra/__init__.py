@@ -1,7 +1,7 @@
 """Exact arithmetic: rational functions, linear systems, regions, signs and roots."""
 
 from symmdp.algebra.evaluate import Atom, evaluate, parameter, power
-from symmdp.algebra.graph import components, reachable
+from symmdp.algebra.graph import components, end_components, reachable
 from symmdp.algebra.linear import Vector, fixed_point
 from symmdp.algebra.piecewise import NOT_FINITE, Piece, agrees, by_cases, relation, subtract, written
 from symmdp.algebra.rational import (
@@ -12,6 +12,7 @@ from symmdp.algebra.rational import (
     coefficients,
     denominator,
     derivative,
+    dot,
     factors,
     numerator,
     size,
@@ -23,6 +24,7 @@ from symmdp.algebra.rational import (
 from symmdp.algebra.region import Region
 from symmdp.algebra.roots import Real, Root, between, real_roots, real_to_term, sign_at
 from symmdp.algebra.signs import Interval
+from symmdp.algebra.spans import Span
 from symmdp.algebra.symbolic import from_sympy, to_sympy
 from symmdp.algebra.textbook import by_terms, to_term
 
@@ -44,12 +46,15 @@ __all__ = [
     "Real",
     "Region",
     "Root",
+    "Span",
     "Vector",
     "between",
     "coefficients",
     "components",
     "denominator",
     "derivative",
+    "dot",
+    "end_components",
     "evaluate",
     "factors",
     "fixed_point",

@@ -49,17 +49,17 @@ def any_of(*parts: Formula) -> Formula:
     return Junction(False, parts)
 
 
-def to_formula(condition: Term, difference: Callable[[Term], Exact]) -> Formula:
-    """Read a condition, with `difference` to evaluate each left side minus its right side."""
+def to_formula(condition: Term, compare: Callable[[Term, frozenset[int], Term], Formula]) -> Formula:
+    """Read a condition, with `compare` to read that a left side minus a right side has one of some signs."""
     match condition:
         case Apply(op, (left, right)) if op in SIGNS:
-            return Sign(difference(left - right), SIGNS[op])
+            return compare(left, SIGNS[op], right)
         case Apply("and" | "or" as op, args):
-            return Junction(op == "and", tuple(to_formula(arg, difference) for arg in args))
+            return Junction(op == "and", tuple(to_formula(arg, compare) for arg in args))
         case Apply("not", (inner,)):
-            return ~to_formula(inner, difference)
+            return ~to_formula(inner, compare)
         case Apply("=>" | "<=>" as op, (left, right)):
-            a, b = to_formula(left, difference), to_formula(right, difference)
+            a, b = to_formula(left, compare), to_formula(right, compare)
             return any_of(~a, b) if op == "=>" else any_of(all_of(a, b), all_of(~a, ~b))
     raise InputError("expected a condition, such as 0 < p <= 1")
 

@@ -1,6 +1,6 @@
 """Reachability and strongly connected components. Importing networkx would double the start-up time."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -42,4 +42,24 @@ def components(nodes: Iterable[Node], successors: Callable[[Node], Iterable[Node
                 found.append(open_nodes[starts.pop() :])
                 del open_nodes[at:]
                 place.update(dict.fromkeys(found[-1], -1))
+    return found
+
+
+def end_components(
+    choices: Mapping[Node, Mapping[Hashable, Collection[Node]]],
+) -> list[dict[Node, list[Hashable]]]:
+    """The largest sets of nodes that can be circled for ever, each node with the choices that stay inside.
+
+    Each choice leads to all of its nodes. One that leads nowhere is an ending.
+    """
+    found, waiting = [], [{node: [a for a in own if own[a]] for node, own in choices.items()}]
+    while waiting:
+        part = waiting.pop()
+        ahead = {i: [j for a in own for j in choices[i][a] if j in part] for i, own in part.items()}
+        for block in map(dict.fromkeys, components(part, ahead.__getitem__)):
+            inner = {i: [a for a in part[i] if all(j in block for j in choices[i][a])] for i in block}
+            if all(inner[i] and inner[i] == part[i] for i in block):
+                found.append(inner)
+            elif kept := {i: own for i, own in inner.items() if own}:
+                waiting.append(kept)
     return found

@@ -70,7 +70,7 @@ def by_cases(pieces: list[Piece], region: Region) -> Exact | Term:
         home = next((group for group in groups if _same(group[0], value, part)), None)
         if home is None:
             groups.append(home := (value, []))
-        home[1].append(_shortest(conditions, region))
+        home[1].append(shortest(conditions, region))
     if len(groups) == 1:
         return groups[0][0]
     *first, (value, rest) = sorted(groups, key=lambda group: len(group[1]))
@@ -78,7 +78,7 @@ def by_cases(pieces: list[Piece], region: Region) -> Exact | Term:
     return cases([*((written(v), joined("or", conditions)) for v, conditions in first), last])
 
 
-def _shortest(conditions: Iterable[Term], region: Region) -> Term:
+def shortest(conditions: Iterable[Term], region: Region) -> Term:
     """The conjunction without the parts that the rest imply, and with p < 1 for p ≠ 1 where p ≤ 1."""
     kept = list(dict.fromkeys(conditions))
     for condition in list(kept):
@@ -112,7 +112,11 @@ def agrees(claimed: Exact | Term, pieces: list[Piece], region: Region) -> bool |
             part = region.where(*passed, *operands(condition, "and"), *conditions)
             if value == written(expected):
                 continue
-            finite = value not in NOT_FINITE and not isinstance(expected, Term)
+            finite = (
+                value not in NOT_FINITE
+                and getattr(value, "op", "") != "set"
+                and not isinstance(expected, Term)
+            )
             outcomes.append(part.implies(apply("=", value, to_term(expected))) if finite else part.is_empty())
         passed.append(apply("not", condition))
     outcomes.append(region.where(*passed).is_empty())

@@ -8,8 +8,8 @@ from math import prod
 
 from symmdp.algebra.evaluate import Atom, evaluate
 from symmdp.algebra.formula import SIGNS, Formula, Sign, all_of, any_of, to_formula
-from symmdp.algebra.rational import Exact, Rational, factors, substitute, variable
-from symmdp.algebra.roots import Root, real_roots, square_root
+from symmdp.algebra.rational import Exact, Rational, factors, ratio, substitute, variable
+from symmdp.algebra.roots import Root, irrational, real_roots, sign_at, square_root
 from symmdp.errors import InputError
 from symmdp.syntax.term import Apply, Num, Term, branches
 
@@ -22,7 +22,14 @@ class Reader:
         self._read: dict[Term, Exact] = {}
 
     def formula(self, condition: Term) -> Formula:
-        return to_formula(condition, self.value)
+        return to_formula(condition, self._compare)
+
+    def _compare(self, left: Term, signs: frozenset[int], right: Term) -> Formula:
+        if (root := irrational(right)) is not None:
+            return _against(self.value(left), signs, root)
+        if (root := irrational(left)) is not None:
+            return _against(self.value(right), frozenset(-sign for sign in signs), root)
+        return Sign(self.value(left - right), signs)
 
     def value(self, x: Term) -> Exact:
         divisors: list[Exact] = []
@@ -102,3 +109,12 @@ class Reader:
         return self._new(
             x, lambda y: all_of(*(any_of(~taken, Sign(y - v, SIGNS["="])) for taken, v in options))
         )
+
+
+def _against(x: Exact, signs: frozenset[int], root: Root) -> Formula:
+    """That x − root has one of the signs, with no new variable: near the root its polynomial tells."""
+    poly = ratio(("x",), root.poly)
+    near = substitute(poly, {"x": x}) * sign_at(poly, root.high)
+    low, high = Sign(x - root.low, SIGNS[">"]), Sign(x - root.high, SIGNS["<"])
+    outside = [~end for sign, end in ((-1, low), (1, high)) if sign in signs]
+    return any_of(*outside, all_of(low, high, Sign(near, signs)))

@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, total_ordering
+from functools import cached_property, lru_cache, total_ordering
 from itertools import pairwise
 from math import isqrt
 from typing import TypeAlias
 
 from flint import fmpq_poly, fmpz, fmpz_poly
 
+from symmdp.algebra.evaluate import evaluate
 from symmdp.algebra.polynomial import Polynomial
-from symmdp.algebra.rational import Exact, Rational, RationalFunction, ratio
+from symmdp.algebra.rational import (
+    Exact,
+    Rational,
+    RationalFunction,
+    coefficients,
+    denominator,
+    ratio,
+    variable,
+    variables,
+)
 from symmdp.algebra.textbook import to_term
-from symmdp.syntax.term import ONE, Term, apply, joined
+from symmdp.syntax.term import ONE, Apply, Num, Term, apply, joined, subterms
+
+_FIELD = ("+", "*", "neg", "/")
 
 
 @total_ordering
@@ -176,6 +188,23 @@ def real_to_term(x: Real) -> Term:
     above = joined("+", [surd] if not b else [surd, whole] if b > 0 and x.index else [whole, surd])
     below = to_term(Rational(2 * a // common))
     return above if below == ONE else above / below
+
+
+@lru_cache(maxsize=1024)
+def irrational(x: Term) -> Root | None:
+    """The number, if x is irrational and is written as `real_to_term` would write one."""
+    match x:
+        case Apply("root", (poly, Num(index))) if variables(value := evaluate(poly)) == ("x",):
+            found = real_roots(value)[int(index) :]
+            return found[0] if found and isinstance(found[0], Root) else None
+    surds = {y for y in subterms(x) if not isinstance(y, Num) and getattr(y, "op", "") not in _FIELD}
+    match list(surds):
+        case [Apply("sqrt", (Num(square),))] if square_root(d := evaluate(Num(square))) is None:
+            if not variables(denominator(value := evaluate(x, lambda _: variable("x")))):
+                a, b, *higher = *coefficients(value, "x"), 0
+                if b and not any(higher):
+                    return real_roots((variable("x") - a) ** 2 - b * b * d)[b > 0]  # type: ignore[return-value]
+    return None
 
 
 def square_root(x: Rational) -> Rational | None:

@@ -1,10 +1,12 @@
 """What a solver hands to the checker, beside the answer, for a question about the long run."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from symmdp.algebra import Exact, Rational, evaluate, to_term, variables
+from symmdp.algebra import Exact, Rational, Region, Vector, evaluate, to_term, variables
 from symmdp.syntax.term import RELATIONS, Apply, Term
+
+MAX_RIVALS = 1_000  # policies that are evaluated one by one, to see whether V* is defined at discount 1
 
 
 class LongRun(NamedTuple):
@@ -39,6 +41,19 @@ class Structure(NamedTuple):
 
     classes: Sequence[Class]
     conditions: Sequence[Term] = ()
+
+
+class Optimum(NamedTuple):
+    """A deterministic policy that is optimal throughout `where`, and its values, with costs negated.
+
+    A policy lists an action for each state in the model's order, with None for a terminal one. At discount 1,
+    `rivals` holds each policy that might swing above the best value without having one, and its long run.
+    """
+
+    where: Region
+    policy: tuple[Hashable, ...]
+    solution: Vector | LongRun
+    rivals: Sequence[tuple[tuple[Hashable, ...], LongRun]] = ()
 
 
 def pack(data: Any) -> Term:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symmdp.errors import InputError
+from symmdp.algebra import Exact, to_term
+from symmdp.errors import InputError, LimitError
+from symmdp.model.scalars import Scalars
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Name, Num, Quantity, Term, term
+from symmdp.syntax.term import Apply, Name, Num, Quantity, Term, term
 
 if TYPE_CHECKING:
     from symmdp.model import MDP
@@ -45,6 +47,11 @@ def names(mdp: MDP, *things: Hashable) -> tuple[Term, ...]:
     return tuple(Name(mdp.label(thing)) for thing in things)
 
 
+def action_set(mdp: MDP, actions: Iterable[Hashable]) -> Term:
+    """Some actions, as the value of π*(s)."""
+    return Apply("set", names(mdp, *actions))
+
+
 def state_of(mdp: MDP, quantity: Quantity, place: int = 0) -> Hashable:
     return mdp.state(quantity.args[place].text)  # type: ignore[attr-defined]
 
@@ -53,3 +60,23 @@ def pair_of(mdp: MDP, quantity: Quantity) -> tuple[Hashable, Hashable]:
     """The state and the action of a quantity such as Q(s, a)."""
     s = state_of(mdp, quantity)
     return s, mdp.action(s, quantity.args[1].text)  # type: ignore[attr-defined]
+
+
+def sequence_of(mdp: MDP, quantity: Quantity) -> tuple[list[Exact], list[Exact]]:
+    """The rewards of G(1, 2, repeat(3, 4)): those that come first, and those that then repeat for ever."""
+    rewards = list(quantity.args)
+    repeats = bool(rewards) and isinstance(rewards[-1], Apply) and rewards[-1].op == "repeat"
+    repeated = rewards.pop().children if repeats else ()
+    scalars = Scalars(mdp.parameters, mdp.fixed)
+    try:
+        found = [scalars.number(x) for x in rewards], [scalars.number(x) for x in repeated]
+    except LimitError:
+        raise
+    except InputError as error:
+        raise InputError(f"G takes rewards, and last perhaps repeat(…); {error.cause}") from None
+    if not (repeated if repeats else rewards):
+        raise InputError("G takes at least one reward, as in G(1, 2, repeat(3))")
+    for divisor in scalars.divisors:
+        if not mdp.domain.holds(divisor, "!="):
+            raise InputError(f"a reward divides by {to_text(to_term(divisor))}, which can be 0")
+    return found

@@ -21,8 +21,9 @@ from symmdp.algebra import (
     variable,
     variables,
 )
+from symmdp.model import MDP
 from symmdp.model.certificate import LongRun
-from symmdp.proof.rows import System
+from symmdp.proof.rows import System, moves
 from symmdp.proof.verdict import require
 from symmdp.syntax.term import INFINITY, UNDEFINED, joined
 
@@ -73,7 +74,7 @@ def _check_long_run(P: Rows, r: list[Exact], run: LongRun, region: Region) -> No
 def closed_classes(P: Rows, region: Region) -> list[tuple[list[int], int, dict[int, int]]]:
     """Each closed class, its period, and its states' distances from one of them, throughout the region."""
     sure = [[j for j, p in row.items() if region.holds(p, ">")] for row in P]
-    before = _predecessors(sure)
+    before = predecessors(sure)
     classes = []
     settled = reachable((i for i, row in enumerate(P) if not row), before.__getitem__)
     for i in range(len(P)):
@@ -91,7 +92,7 @@ def closed_classes(P: Rows, region: Region) -> list[tuple[list[int], int, dict[i
     return classes
 
 
-def _predecessors(successors: Sequence[Sequence[int]]) -> list[list[int]]:
+def predecessors(successors: Sequence[Sequence[int]]) -> list[list[int]]:
     before: list[list[int]] = [[] for _ in successors]
     for i, row in enumerate(successors):
         for j in row:
@@ -103,17 +104,30 @@ def is_unichain(P: Rows, region: Region) -> bool:
     """Whether some state can be reached from every state, throughout the region."""
     sure = [[j for j, p in row.items() if region.holds(p, ">")] for row in P]
     last = components(range(len(P)), sure.__getitem__)[0]
-    return len(reachable(last, _predecessors(sure).__getitem__)) == len(P)
+    return len(reachable(last, predecessors(sure).__getitem__)) == len(P)
 
 
 def surely_finite(equations: System, region: Region) -> set[int]:
     """The states from which the rewards are certain to stop, throughout the region."""
     P, everything = equations.P, set(range(len(equations.P)))
-    may_lead = _predecessors([list(row) for row in P]).__getitem__
-    must_lead = _predecessors([[j for j, p in row.items() if region.holds(p, ">")] for row in P]).__getitem__
+    may_lead = predecessors([list(row) for row in P]).__getitem__
+    must_lead = predecessors([[j for j, p in row.items() if region.holds(p, ">")] for row in P]).__getitem__
     paying = reachable((i for i in everything if P[i] and equations.r[i]), may_lead)
     stopping = reachable(everything - set(paying), must_lead)
     return everything - set(reachable(everything - set(stopping), may_lead))
+
+
+def must_end(mdp: MDP, region: Region) -> bool:
+    """Whether every policy is sure to reach a terminal state, throughout the region."""
+    ending = set(mdp.terminal)
+    while joining := {
+        s
+        for s, actions in moves(mdp).items()
+        if s not in ending
+        and all(region.holds(total(p for p, _, t in ahead if t in ending), ">") for ahead in actions.values())
+    }:
+        ending |= joining
+    return len(ending) == len(mdp.states)
 
 
 def limit(runs: Sequence[LongRun], reward: Exact, weights: Sequence[tuple[int, Exact]]) -> list[Piece]:

@@ -15,7 +15,7 @@ from symmdp.proof.context import Context
 from symmdp.proof.derivation import Step
 from symmdp.proof.horizon import check_horizon, check_rounded
 from symmdp.proof.language import conjuncts
-from symmdp.proof.longrun import surely_finite
+from symmdp.proof.longrun import must_end, surely_finite
 from symmdp.proof.rows import moves
 from symmdp.proof.values import Confirmed, check_value, equations_for
 from symmdp.proof.verdict import Refuted, require
@@ -77,7 +77,7 @@ def _is_finite(context: Context, quantity: Quantity) -> bool:
             case Apply("=", (left, right)) if left == quantity and not set(subterms(right)) & set(NOT_FINITE):
                 return True
     if resolved.policy == "*":
-        return _must_end(context)
+        return must_end(mdp, context.region)
     key = surely_finite, context.region, resolved.policy, quantity.kind == "occupancy" and quantity.args[-1]
     if key not in mdp.cache:
         equations = equations_for(mdp, quantity)
@@ -85,22 +85,6 @@ def _is_finite(context: Context, quantity: Quantity) -> bool:
     s = state_of(mdp, quantity)
     ahead = [move.next for taken in moves(mdp)[s].values() for move in taken] if quantity.kind == "Q" else [s]
     return set(ahead) <= mdp.cache[key]
-
-
-def _must_end(context: Context) -> bool:
-    """Whether every policy is sure to reach a terminal state."""
-    mdp = model_of(context)
-    ending = set(mdp.terminal)
-    while joining := {
-        s
-        for s, actions in moves(mdp).items()
-        if s not in ending
-        and all(
-            any(t in ending and context.region.holds(p, ">") for p, _, t in ms) for ms in actions.values()
-        )
-    }:
-        ending |= joining
-    return len(ending) == len(mdp.states)
 
 
 def backward_induction(context: Context, step: Step) -> None:

@@ -1,0 +1,200 @@
+"""Intervals of one parameter with algebraic ends, and functions that have a formula on each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+from symmdp.algebra.evaluate import parameter
+from symmdp.algebra.formula import SIGNS, Formula, all_of, satisfied, values
+from symmdp.algebra.piecewise import Extended, written
+from symmdp.algebra.rational import Exact, RationalFunction, denominator, variables
+from symmdp.algebra.reader import Reader
+from symmdp.algebra.region import Region
+from symmdp.algebra.roots import Real, Root, between, real_roots, real_to_term, sign_at
+from symmdp.errors import LimitError
+from symmdp.syntax.term import Sym, Term, apply, cases, free_symbols, joined
+
+
+class Span(Region):
+    """The values of one parameter from `low` to `high`. An end that is None is unbounded."""
+
+    def __init__(
+        self, name: str, low: Real | None, high: Real | None, closed: tuple[bool, bool] = (False, False)
+    ) -> None:
+        self.name, self.low, self.high, self.closed = name, low, high, closed
+        self.atom, self._known = parameter, {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.name, self.conditions)
+
+    def at(self, x: Real) -> Span:
+        """The span of one point."""
+        return Span(self.name, x, x, (True, True))
+
+    @property
+    def is_point(self) -> bool:
+        return self.low is not None and self.low == self.high
+
+    @cached_property
+    def sample(self) -> Real:
+        """A simple rational inside the span, unless it is one point."""
+        return self.low if self.is_point else between(self.low, self.high)  # type: ignore[return-value]
+
+    @cached_property
+    def conditions(self) -> tuple[Term, ...]:  # type: ignore[override]
+        return self.bounds()
+
+    def bounds(self, within: Sequence[Span] = ()) -> tuple[Term, ...]:
+        """Its conditions, without those that go without saying within a range."""
+        x, (left, right) = Sym(self.name), self.closed
+        if self.is_point:
+            return (apply("=", x, real_to_term(self.sample)),)
+        low, high = (None if end is None else real_to_term(end) for end in (self.low, self.high))
+        if within and (self.high, right) == (within[-1].high, within[-1].closed[1]):
+            high = None
+        if within and (self.low, left) == (within[0].low, within[0].closed[0]):
+            low = None
+        if high is None:
+            return () if low is None else (apply(">=" if left else ">", x, low),)
+        below = apply("<=" if right else "<", x, high)
+        return (below,) if low is None else (apply("<=" if left else "<", low, x), below)
+
+    def surrounds(self, x: Real) -> bool:
+        return (self.low is None or self.low < x) and (self.high is None or x < self.high)
+
+    def includes(self, x: Real) -> bool:
+        return self.surrounds(x) or (self.closed[0] and x == self.low) or (self.closed[1] and x == self.high)
+
+    def zeros(self, *xs: Exact) -> list[Real]:
+        """The zeros and the poles of some functions, strictly between the ends."""
+        if self.is_point:
+            return []
+        low = self.low.low if isinstance(self.low, Root) else self.low
+        high = self.high.high if isinstance(self.high, Root) else self.high
+        functions = (y for x in xs if isinstance(x, RationalFunction) for y in (x, denominator(x)))
+        return [z for y in functions for z in real_roots(y, low, high) if self.surrounds(z)]
+
+    def cut(self, points: Iterable[Real]) -> list[Span]:
+        """The span as single points and open intervals, ascending, with a break at each of these points."""
+        if self.is_point:
+            return [self]
+        ends = [self.low, *sorted(set(filter(self.surrounds, points))), self.high]
+        parts = []
+        for low, high in pairwise(ends):
+            if low is not None and (parts or self.closed[0]):
+                parts.append(self.at(low))
+            parts.append(Span(self.name, low, high))
+        return [*parts, self.at(self.high)] if self.high is not None and self.closed[1] else parts
+
+    def signs(self, x: Exact) -> set[int | None]:
+        """Each sign that a function of the parameter takes here, with None for a pole."""
+        if not isinstance(x, RationalFunction):
+            return {sign_at(x, x)}
+        zeros, below = self.zeros(x), denominator(x)
+        parts = self.cut(zeros) if zeros or any(self.closed) else [self]
+        return {sign_at(x, part.sample) if sign_at(below, part.sample) else None for part in parts}
+
+    def holds(self, x: Exact, op: str) -> bool | None:
+        return self.signs(x) <= SIGNS[op] if variables(x) in ((), (self.name,)) else super().holds(x, op)
+
+    def sign(self, x: Exact) -> int | None:
+        if variables(x) not in ((), (self.name,)):
+            return super().sign(x)
+        return signs.pop() if len(signs := self.signs(x)) == 1 else None
+
+    def is_empty(self) -> bool:
+        return False
+
+    def select(self, region: Region) -> list[Span]:
+        """The points and open intervals of this span that lie in a region of the same parameter."""
+        reader = Reader(region.atom)
+        formula = all_of(*map(reader.formula, region.conditions), *reader.needs)
+        if not set(variables(*values(formula))) <= {self.name}:
+            raise LimitError(f"a condition on {self.name} is past the limit of what is solved")
+        return [part for part in self.cut(self.zeros(*values(formula))) if _satisfies(part, formula)]
+
+
+def _satisfies(part: Span, formula: Formula) -> bool:
+    return satisfied(formula, partial(sign_at, point=part.sample))
+
+
+def _restore(name: str, conditions: tuple[Term, ...]) -> Span:
+    return spans(Region(conditions), name)[0]
+
+
+def spans(region: Region, name: str) -> list[Span]:
+    """A region of one parameter, as the fewest intervals, ascending."""
+    return united(Span(name, None, None).select(region))
+
+
+def line(region: Region, name: str) -> list[Span] | None:
+    """The range of one of a region's parameters, unless it is tied to that of another."""
+    own = [condition for condition in region.conditions if Sym(name) in free_symbols(condition)]
+    try:
+        return spans(Region(own, region.atom), name)
+    except LimitError:
+        return None
+
+
+def touch(left: Span, right: Span) -> bool:
+    """Whether the second starts just where the first stops."""
+    return left.high is not None and left.high == right.low and left.closed[1] != right.closed[0]
+
+
+def hull(left: Span, right: Span) -> Span:
+    return Span(left.name, left.low, right.high, (left.closed[0], right.closed[1]))
+
+
+def united(parts: Iterable[Span]) -> list[Span]:
+    """Ascending spans, with those that touch made one."""
+    found: list[Span] = []
+    for part in parts:
+        found.append(hull(found.pop(), part) if found and touch(found[-1], part) else part)
+    return found
+
+
+def same_ends(left: Sequence[Span], right: Sequence[Span]) -> bool:
+    return [(x.low, x.high, x.closed) for x in left] == [(x.low, x.high, x.closed) for x in right]
+
+
+Stretch: TypeAlias = tuple[Span, Extended]  # a Term is a value that is not a number, such as ∞ or a set
+
+
+def equal_on(where: Region, a: Extended, b: Extended) -> bool | None:
+    if isinstance(a, Term) or isinstance(b, Term) or a == b:
+        return a == b
+    if isinstance(where, Span) and not where.is_point:
+        return False
+    return where.holds(a - b, "=")
+
+
+def merged(stretches: Iterable[Stretch]) -> list[Stretch]:
+    """The same function on fewer spans. A point joins a neighbour whose formula holds there too."""
+    found: list[Stretch] = []
+    for span, value in stretches:
+        if found and touch(found[-1][0], span):
+            before, earlier = found[-1]
+            if equal_on(span, earlier, value):
+                span, value = hull(found.pop()[0], span), earlier
+            elif equal_on(before, earlier, value):
+                span = hull(found.pop()[0], span)
+        found.append((span, value))
+    return found
+
+
+def along(stretches: Iterable[Stretch]) -> Exact | Term:
+    """One formula by cases, from values on ascending spans. A single finite value stays exact."""
+    found = merged(stretches)
+    if all(value == found[0][1] for _, value in found):
+        return found[0][1]
+    whole = [span for span, _ in found]
+    return cases((written(value), joined("and", span.bounds(whole))) for span, value in found)
+
+
+def switches(stretches: Iterable[tuple[Span, object]]) -> list[Real]:
+    """The points on whose two sides the values differ. What holds at the point itself does not count."""
+    wide = [(span, value) for span, value in stretches if not span.is_point]
+    return [a.high for (a, x), (b, y) in pairwise(wide) if x != y and a.high is not None and a.high == b.low]

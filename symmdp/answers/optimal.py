@@ -1,0 +1,131 @@
+"""V*, Q*, A*, J*, δ*, π* and the optimal gain, over an unbounded horizon."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+
+from symmdp.algebra import Real, Span
+from symmdp.algebra.cover import formula, is_formula
+from symmdp.answers.answer import Answer
+from symmdp.answers.choice import Ties, asked_states, choice
+from symmdp.answers.regions import regions_of
+from symmdp.errors import InputError, LimitError
+from symmdp.explain.working import listed
+from symmdp.model import MDP
+from symmdp.model.quantities import names
+from symmdp.proof.derivation import Derivation
+from symmdp.proof.optimal import Optimality
+from symmdp.proof.verdict import Finding, Refuted, Unknown, judge, require
+from symmdp.solve.criteria import Total
+from symmdp.solve.optimal import actions, optimum, values
+from symmdp.syntax.term import UNDEFINED, Quantity, Term, Words
+
+MAX_TRIED = 2_000_000  # tied actions times states, in finding the actions that no optimal policy takes
+
+
+def answer(mdp: MDP, quantity: Quantity) -> Answer:
+    if quantity.kind == "occupancy":
+        raise InputError("an occupancy needs a policy, since optimal policies may differ in where they go")
+    if quantity.kind == "pi":
+        return _choice(mdp, quantity)
+    value = formula(values(mdp, quantity), mdp.domain)
+    finding = judge(lambda: confirmed(mdp, average=quantity.kind == "gain").check(quantity, value))
+    return Answer(mdp, quantity, value, finding, _explain)
+
+
+def _choice(mdp: MDP, quantity: Quantity) -> Answer:
+    states = asked_states(mdp, quantity)
+
+    def check(sets: Mapping[Quantity, Term], points: Sequence[Real]) -> None:
+        best = confirmed(mdp)
+        for each, claimed in sets.items():
+            best.check(each, claimed)
+        if isinstance(best.parts[0][0], Span):
+            require(best.breakpoints(states) == list(points), "the breakpoints are wrong")
+
+    def finding(sets: Mapping[Quantity, Term], points: Sequence[Real]) -> Finding:
+        return judge(check, sets, points)
+
+    ties = {s: actions(mdp, s) for s in states}
+    found = choice(mdp, quantity, ties, finding, _explain)
+    details, notes = dict(found.details), list[Words]()
+    if not quantity.args and mdp.parameters:
+        details["regions"] = [region.entry() for region in regions_of(mdp)]
+    elif not quantity.args:
+        details["policy"] = regions_of(mdp)[0].entry()["policy"]
+    try:
+        idle = idle_actions(mdp, ties) if found.verdict == "verified" else {}
+    except LimitError as error:
+        return replace(found, details=details, notes=((f"Note: {error}.",),))
+    if idle:
+        labels = {mdp.label(s): [*map(mdp.label, own)] for s, own in idle.items()}
+        details["not_taken"] = labels.popitem()[1] if quantity.args else labels
+        notes += [_idle_note(mdp, s, own) for s, own in idle.items()]
+    return replace(found, details=details, notes=tuple(notes))
+
+
+def _idle_note(mdp: MDP, s: Hashable, idle: Sequence[Hashable]) -> Words:
+    verb, them = (" tie", "them") if idle[1:] else (" ties", "it")
+    return (
+        "In ",
+        *names(mdp, s),
+        ", ",
+        *listed(names(mdp, *idle)),
+        f"{verb}, but no optimal policy takes {them}.",
+    )
+
+
+def attains(mdp: MDP, fixed: Mapping[Hashable, Hashable]) -> bool | None:
+    """Whether, throughout the range, some optimal deterministic policy takes all of these actions.
+
+    So with an action for every state, it is whether that policy attains V*. None is undecided.
+    """
+    try:
+        best = confirmed(mdp)
+        if False in (plain := best.allows(fixed)) or all(plain):
+            return all(plain)
+        for s in mdp.states:
+            V = Quantity("V", names(mdp, s), "*")
+            defined = [(where, value) for where, value in best.values(V) if value != UNDEFINED]
+            within = formula(confirmed(mdp, fixed).values(V), mdp.domain)
+            if not (same := is_formula(within, defined, mdp.domain)):
+                return same
+    except (Refuted, Unknown, LimitError):
+        return None
+    return True
+
+
+def idle_actions(mdp: MDP, ties: Mapping[Hashable, Ties]) -> dict[Hashable, tuple[Hashable, ...]]:
+    """The actions that tie, but that no optimal deterministic policy ever takes. That needs discount 1."""
+    if not isinstance(optimum(mdp)[0].best, Total):
+        return {}
+    tied = [(s, a) for s, own in ties.items() for a in mdp.actions(s) if any(a in (t or ()) for _, t in own)]
+    if len(tied) * len(mdp.states) > MAX_TRIED:
+        raise LimitError("there are too many ties to say which of them an optimal policy takes")
+
+    def is_idle(s: Hashable, a: Hashable) -> bool:
+        plain = confirmed(mdp).allows({s: a})
+        if isinstance(ties[s][0][0], Span):
+            return all(
+                taken is False or a not in (own or ()) for taken, (_, own) in zip(plain, ties[s], strict=True)
+            )
+        return len(ties[s]) == 1 and attains(mdp, {s: a}) is False
+
+    idle: dict[Hashable, tuple[Hashable, ...]] = {}
+    for s, a in tied:
+        if is_idle(s, a):
+            idle[s] = (*idle.get(s, ()), a)
+    return idle
+
+
+def confirmed(
+    mdp: MDP, fixed: Mapping[Hashable, Hashable] | None = None, average: bool = False
+) -> Optimality:
+    """The optimum, once the checker has confirmed it."""
+    if (key := (Optimality, frozenset((fixed or {}).items()), average)) not in mdp.cache:
+        certificate = [part.certificate for part in optimum(mdp, fixed, average)]
+        mdp.cache[key] = Optimality(mdp, certificate, fixed, average)
+    return mdp.cache[key]
+
+
+def _explain(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None) -> Derivation:
+    raise LimitError("it is not written for optimal values")
