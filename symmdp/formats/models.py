@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from glob import glob
 from pathlib import Path
 
 from symmdp.errors import InputError, located, suggestion
@@ -110,7 +111,7 @@ def _path(source: Source, folder: Source) -> Path:
     if str(source) in built_in and not os.path.isfile(path):
         return EXAMPLES / f"{source}.yaml"
     if not os.path.exists(path):
-        near = [str(Path(source).with_name(other.name)) for other in path.parent.glob("*.*")]
+        near = [str(Path(source).parent / name) for name in glob("*.*", root_dir=path.parent)]
         advice = suggestion(str(source), [*built_in, *near]) or "; symmdp examples lists the built-in ones"
         raise InputError(f"there is no file or built-in model {source}{advice}")
     return path

@@ -179,6 +179,10 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes():
 def test_a_missing_model_gets_a_suggestion():
     with pytest.raises(sm.InputError, match="did you mean cyclic"):
         sm.load("cylcic")
+    with pytest.raises(sm.InputError, match="did you mean robot.yaml"):
+        sm.load("robott.yaml", EXAMPLES)
+    with pytest.raises(sm.InputError, match="no file"):
+        sm.load("a" * 400 + "/model.yaml")
 
 
 def test_a_failed_write_leaves_nothing_behind(tmp_path):
