@@ -11,6 +11,7 @@ from .answers.iteration import q_iteration as q_iteration
 from .answers.iteration import value_iteration as value_iteration
 from .answers.plot import plot as plot
 from .answers.plot import save_plot as save_plot
+from .answers.plot_slider import slider as slider
 from .answers.policy_iteration import policy_iteration as policy_iteration
 from .answers.programme import linear_programme as linear_programme
 from .answers.returns import discounted_return as discounted_return

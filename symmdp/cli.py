@@ -143,6 +143,51 @@ def iterate(
 
 
 @app.command
+def plot(
+    model: Model,
+    /,
+    *quantity: str,
+    output: Annotated[Path, Parameter(alias="-o")],
+    at: At = (),
+    kind: str | None = None,
+    over: tuple[str, ...] = (),
+) -> None:
+    """Draw a model, or some of its quantities.
+
+    Parameters
+    ----------
+    quantity
+        What to draw, such as V, "Q*(S2)" or "pi*". The default is the model itself.
+    output
+        A .png, .svg or .pdf file.
+    kind
+        diagram, map, grid, policy, bars, weights, curves, regions, heatmap or phases.
+    over
+        The ends of an axis, as in --over r=-2:0. May be repeated.
+    """
+    ranges = {name.strip(): tuple(ends.split(":")) for name, _, ends in (x.partition("=") for x in over)}
+    mdp = open_model(model, at)
+    with located(file=model):
+        sm.save_plot(output, mdp, *quantity, kind=kind, over=ranges)
+
+
+@app.command
+def bellman(model: Model, /, *, policy: str | None = None, at: At = (), out: Output = TERMINAL) -> int:
+    """Write the Bellman equations: in general, with the model's numbers in, and as matrices.
+
+    Parameters
+    ----------
+    policy
+        One of the model's policies, uniform, or "*" for the optimality equations.
+    """
+    mdp = open_model(model, at)
+    with located(file=model):
+        equations = sm.bellman(mdp.replace(notation=out.notation) if out.notation else mdp, policy)
+        out.show(equations)
+    return int(equations.verdict == "refuted")
+
+
+@app.command
 def show(model: Model, /, *, at: At = (), out: Output = TERMINAL) -> None:
     """Show a model as symmdp has read it."""
     out.show(open_model(model, at))

@@ -77,7 +77,7 @@ class TextWriter(Writer):
                 cells = zip_longest(*map(self.lines, row, widths), fillvalue="")
                 shown += ["  " + "   ".join(map(str.ljust, line, widths)) for line in cells]
             shown.append("")
-        return "\n".join(shown[:-1])
+        return "\n".join(shown)
 
     def item(self, item: Item) -> str:
         indent = " " * (len(item.label) + 1)

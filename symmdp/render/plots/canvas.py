@@ -56,13 +56,13 @@ def canvas(ax: Axes | None, size: tuple[float, float] = (6.4, 4.0)) -> Axes:
     return ax
 
 
-def picture(draw: Callable[[Axes], object], format: str) -> bytes:
+def picture(draw: Callable[[Axes], object], format: str, dpi: int = 150) -> bytes:
     """A drawing as an "svg", "pdf" or "png" file, in a book's typeface. Equal drawings give equal bytes."""
-    file, ax = BytesIO(), blank()
+    file = BytesIO()
     with matplotlib.rc_context(PRINTED):
-        draw(ax)
+        draw(ax := blank())
         assert isinstance(ax.figure, Sheet)
-        ax.figure.savefig(file, format=format, dpi=150, metadata=UNDATED[format])
+        ax.figure.savefig(file, format=format, dpi=dpi, metadata=UNDATED[format])
     return file.getvalue()
 
 

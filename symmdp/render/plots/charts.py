@@ -8,11 +8,9 @@ from itertools import cycle, product
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
-from numpy.typing import NDArray
 
-from symmdp.render.plots.canvas import COLOURS, FAINT, INK, Floats, canvas, tidy
+from symmdp.render.plots.canvas import COLOURS, FAINT, INK, Floats, canvas, extent, tidy
 
 TINTS = ("#c6dbef", "#fdd9b5", "#c7e9c0", "#e3d0ea", "#fff3b0", "#f9c9cd", "#c9ece8", "#dddddd", "#e6d5bf")
 DASHES = ("-", "--", ":", "-.")
@@ -24,10 +22,11 @@ class Axis:
 
     label: str
     points: Floats
+    ends: tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Span:
+class Band:
     """An interval of a parameter on which one policy is optimal."""
 
     low: float
@@ -39,22 +38,21 @@ def curves(
     x: Axis,
     values: Mapping[str, Floats],
     name: str = "value",
-    spans: Sequence[Span] = (),
+    bands: Sequence[Band] = (),
     breakpoints: Mapping[float, str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw each labelled array against x. NaN leaves a gap, and ±∞ runs along the edge of the axes."""
-    ax = canvas(ax, (7.6, 4.2) if len(values) + len(spans) > 4 else (6.4, 4.0))
+    ax = canvas(ax, (7.6, 4.2) if len(values) + len(bands) > 4 else (6.4, 4.0))
     for (text, y), (dash, colour) in zip(values.items(), cycle(product(DASHES, COLOURS)), strict=False):
         ax.plot(*_with_gaps(x.points, y), dash, color=colour, label=text if len(values) > 1 else None)
         _mark_infinite(ax, x.points, y, colour)
-    tints = dict(zip(dict.fromkeys(span.label for span in spans), cycle(TINTS), strict=False))
-    for i, span in enumerate(spans):
-        first = all(span.label != earlier.label for earlier in spans[:i])
-        ax.axvspan(
-            span.low, span.high, color=tints[span.label], alpha=0.6, lw=0, label=first and span.label or None
-        )
-    ax.set_xlim(x.points[0], x.points[-1])
+    tints: dict[str, str] = {}
+    for band in bands:
+        text = "" if band.label in tints else band.label
+        tint = tints.setdefault(band.label, TINTS[len(tints) % len(TINTS)])
+        ax.axvspan(band.low, band.high, color=tint, alpha=0.6, lw=0, label=text)
+    ax.set_xlim(x.ends)
     ax.set_ylim(_window(np.array(list(values.values())), x.points, list(breakpoints or ())))
     if breakpoints:
         _mark_breakpoints(ax, breakpoints)
@@ -87,7 +85,7 @@ def _window(values: Floats, x: Floats, breakpoints: Sequence[float] = ()) -> tup
     if not curves:
         return -1, 1
     at_breakpoints = finite[:, np.searchsorted(x, breakpoints).clip(max=len(x) - 1)]
-    usual = np.append(np.nanquantile(curves, [0.08, 0.92], axis=1), at_breakpoints)
+    usual = np.append(np.nanquantile(curves, [0.14, 0.86], axis=1), at_breakpoints)
     low, high = np.nanmin(usual), np.nanmax(usual)
     least, most, spread = np.nanmin(finite), np.nanmax(finite), high - low
     low = least if low - least <= spread or not spread else low
@@ -104,6 +102,7 @@ def _mark_breakpoints(ax: Axes, breakpoints: Mapping[float, str]) -> None:
     crowded = bool((np.diff(places) < 0.2).any())
     gaps = min(0.045, 1 / len(points)) * np.arange(len(points))
     apart = np.minimum(np.maximum.accumulate(places - gaps), 1 - gaps[-1]) + gaps
+    ax.set_title("", pad=14 + (max(extent(text, 9)[0] for text in breakpoints.values()) if crowded else 12))
     for point, place, moved in zip(points, places, apart, strict=True):
         ax.axvline(point, color=INK, lw=0.8, ls=":")
         ax.annotate(
@@ -132,11 +131,11 @@ def heat_map(x: Axis, y: Axis, values: Floats, name: str, ax: Axes | None = None
         ax.contour(x.points, y.points, shown, levels, colors="white", linewidths=0.5, linestyles="solid")
     mesh = ax.pcolormesh(x.points, y.points, shown, vmin=low, vmax=high, rasterized=True)
     ax.figure.colorbar(mesh, ax=ax, label=name, extend=extend)
-    ax.set(xlabel=x.label, ylabel=y.label, xlim=x.points[[0, -1]], ylim=y.points[[0, -1]])
+    ax.set(xlabel=x.label, ylabel=y.label, xlim=x.ends, ylim=y.ends)
     return ax
 
 
-def phase_diagram(x: Axis, y: Axis, regions: Mapping[str, NDArray[np.bool_]], ax: Axes | None = None) -> Axes:
+def phase_diagram(x: Axis, y: Axis, regions: Mapping[str, Floats], ax: Axes | None = None) -> Axes:
     """Tint and outline each labelled region, which holds at (x[i], y[j]) where its [j, i] is true."""
     ax = canvas(ax, (7.2, 4.4))
     hatches = product(("", "//", "..", "xx"), TINTS)
@@ -144,9 +143,9 @@ def phase_diagram(x: Axis, y: Axis, regions: Mapping[str, NDArray[np.bool_]], ax
     for text, inside in regions.items():
         if inside.any():
             hatch, tint = next(hatches, ("", "white"))
-            ax.contourf(x.points, y.points, 1.0 * inside, [0.5, 1.5], colors=[to_rgba(tint)], hatches=[hatch])
+            ax.contourf(x.points, y.points, 1.0 * inside, [0.5, 1.5], colors=tint, hatches=[hatch])
             ax.contour(x.points, y.points, 1.0 * inside, [0.5], colors=INK, linewidths=0.8)
             key.append(Patch(fc=tint, ec=INK, lw=0.5, hatch=hatch, label=text))
     ax.legend(handles=key, title="optimal", loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
-    ax.set(xlabel=x.label, ylabel=y.label, xlim=x.points[[0, -1]], ylim=y.points[[0, -1]])
+    ax.set(xlabel=x.label, ylabel=y.label, xlim=x.ends, ylim=y.ends)
     return ax

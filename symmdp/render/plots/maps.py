@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import CenteredNorm, to_rgba
+from matplotlib.colors import CenteredNorm, Normalize, to_rgba
 from matplotlib.patches import FancyArrowPatch, Rectangle
 
 from symmdp.model.grid import Cell, Grid
@@ -18,16 +19,23 @@ from symmdp.render.plots.canvas import COLOURS, FAINT, INK, PAPER, Lettering, ca
 WIDEST_LETTERED = 16  # cells; a wider map has colours and no numbers
 WALL = "#555555"
 
+Key = TypeVar("Key")
 
-def figures(value: float) -> str:
-    """A value to about three figures.
 
-    >>> [figures(x) for x in (8.7893, -0.04, 1234.5, float("-inf"), float("nan"))]
-    ['8.79', '−0.04', '1234', '−∞', 'undefined']
+def figures(values: Mapping[Key, float]) -> dict[Key, str]:
+    """The values to the same number of decimals, which gives the largest about three figures.
+
+    >>> list(figures(dict(enumerate([8.7893, -0.04, -0.001, -np.inf, np.nan]))).values())
+    ['8.79', '−0.04', '0.00', '−∞', 'undefined']
     """
-    if not np.isfinite(value):
-        return "undefined" if np.isnan(value) else "∞" if value > 0 else "−∞"
-    return f"{value + 0.0:{'.0f' if 100 <= abs(value) < 1e6 else '.3g'}}".replace("-", "−")
+    finite = [x for x in values.values() if np.isfinite(x)]
+    power = int(np.ceil(np.log10(max(map(abs, finite), default=0) or 1)))
+    places = 0 if all(x == round(x) for x in finite) else max(0, 3 - power)
+    form = f"z.{places}f" if -3 < power < 7 else ".2e"
+    return {
+        key: f"{x:{form}}".replace("-", "−").replace("inf", "∞").replace("nan", "undefined")
+        for key, x in values.items()
+    }
 
 
 def grid_map(
@@ -53,7 +61,7 @@ def grid_map(
         _jump(ax, grid.cells[source], grid.cells[target])
     if lettered:
         _rule(ax, grid)
-        texts = {**captions, **{state: figures(value) for state, value in values.items()}}
+        texts = {**captions, **figures(values)}
         for state, (r, c) in grid.cells.items():
             if text := texts.get(state):
                 ax.add_artist(Lettering(c, r, text, min(0.21, 0.72 / extent(text, 1)[0])))
@@ -62,16 +70,17 @@ def grid_map(
 
 
 def _colour(ax: Axes, grid: Grid, values: Mapping[State, float], key: bool) -> None:
-    """Blue for gains and red for losses, pale enough to write on."""
+    """Blue for gains and red for losses, pale enough to write on. With a `key`, the colours are stronger."""
     numbers = np.full((grid.height, grid.width), np.nan)
     for state in values.keys() & grid.cells.keys():
         numbers[grid.cells[state]] = values[state]
-    largest = abs(numbers[np.isfinite(numbers)]).max(initial=0) or 1
-    colours, scale = (
-        colormaps["RdBu"].with_extremes(bad=PAPER),
-        CenteredNorm(0, largest * (1 if key else 1.8)),
-    )
-    image = ax.imshow(numbers.clip(-largest, largest), cmap=colours, norm=scale)
+    finite = numbers[np.isfinite(numbers)]
+    low, high = (finite.min(), finite.max()) if finite.size else (0, 0)
+    white = np.clip(0, low, high)
+    reach = max(high - white, white - low) or 1
+    scale = Normalize(low, high) if key else CenteredNorm(white, 1.8 * reach)
+    colours = colormaps["summer" if key else "RdBu"].with_extremes(bad=PAPER)
+    image = ax.imshow(numbers.clip(white - reach, white + reach), cmap=colours, norm=scale)
     if key and values:
         ax.figure.colorbar(image, ax=ax, shrink=0.8)
     walls = np.zeros((grid.height, grid.width, 4))
@@ -107,12 +116,19 @@ def _jump(ax: Axes, source: Cell, target: Cell) -> None:
     ax.plot(*tail, "o", color=COLOURS[1], markersize=4)
 
 
+def spread(values: Sequence[float], ax: Axes | None = None) -> Axes:
+    """Draw a histogram of the values of very many states."""
+    ax = canvas(ax)
+    ax.hist(values, 40, color=COLOURS[0], edgecolor=PAPER, lw=0.5)
+    return tidy(ax, "value", "states")
+
+
 def bars(values: Mapping[str, float], ax: Axes | None = None) -> Axes:
     """Draw a bar for each labelled value, with its number at the end."""
     ax = canvas(ax, (6.0, 1 + 0.3 * len(values)))
     lengths = np.nan_to_num(list(values.values()), posinf=0, neginf=0)
     drawn = ax.barh(range(len(values)), lengths, 0.65, color=np.where(lengths < 0, COLOURS[1], COLOURS[0]))
-    ax.bar_label(drawn, [figures(x) for x in values.values()], padding=3)
+    ax.bar_label(drawn, list(figures(values).values()), padding=3)
     ax.axvline(0, color=INK, lw=0.8)
     ax.set_yticks(range(len(values)), list(values))
     ax.set_ylim(len(values) - 0.4, -0.6)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,17 +16,23 @@ BINS = 40
 
 def discount_weights(
     discount: float,
-    bounds: Sequence[tuple[float, float]],
+    bounds: Mapping[int, tuple[float, float]],
     limits: Sequence[float] = (),
     symbol: str = r"$\gamma$",
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the weight γ^t of each reward, behind the bounds[t] on a return of t steps and their `limits`."""
+    """Draw each step's weight, behind the bounds[t] on a return of t steps and their `limits`."""
     ax = canvas(ax)
-    t = np.arange(len(bounds))
-    low, high = np.array(bounds).T
+    t = np.array(list(bounds))
+    low, high = np.array(list(bounds.values())).T
     weights = ax.twinx()
-    bars = weights.bar(t, discount**t, color="#d9d9d9", label=f"weight {symbol}$^t$")
+    bars = weights.bar(
+        t,
+        discount ** (t - 1),
+        0.8 * max(1, t[-1] // len(t)),
+        color="#d9d9d9",
+        label=f"weight {symbol}$^{{t-1}}$ of step $t$",
+    )
     weights.set(ylabel=f"weight, at {symbol} = {discount:g}", ylim=(0, 1.05))
     weights.spines["top"].set_visible(False)
     ax.set(zorder=1, facecolor="none")
@@ -36,7 +42,7 @@ def discount_weights(
     )
     for limit, colour in zip(limits, (ORANGE, BLUE), strict=False):
         ax.axhline(limit, color=colour, lw=0.8, ls="--")
-    if discount < 1 and (horizon := 1 / (1 - discount)) < len(t):
+    if discount < 1 and (horizon := 1 / (1 - discount)) < t[-1]:
         lines.append(ax.axvline(horizon, color=INK, lw=0.8, ls=":", label=f"effective horizon {horizon:.3g}"))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     tidy(ax, "steps $t$", "return of $t$ steps")
