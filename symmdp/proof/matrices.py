@@ -27,12 +27,12 @@ def differences(reader: Normaliser, left: Term, right: Term) -> list[Exact]:
     difference = Apply("+", (left, -right))
     if not is_matrix(difference):
         return [reader.value(difference)]
-    return [entry for row in _value(reader, difference) for entry in row]
+    return [entry for row in matrix_value(reader, difference) for entry in row]
 
 
 def norm(reader: Normaliser, x: Apply) -> Term:
     """The maximum norm or the 2-norm of a column vector, written out."""
-    rows = _value(reader, x.args[0])
+    rows = matrix_value(reader, x.args[0])
     if len(rows[0]) > 1 or x.args[1:] not in ((), (term(2),)):
         raise Unknown(f"{to_text(x)} is not the maximum norm or the 2-norm of a vector")
     entries = [reader.term(entry) for (entry,) in rows]
@@ -41,24 +41,24 @@ def norm(reader: Normaliser, x: Apply) -> Term:
     return apply("max", *(apply("abs", entry) for entry in entries))
 
 
-def _value(reader: Normaliser, x: Term) -> Matrix:
+def matrix_value(reader: Normaliser, x: Term) -> Matrix:
     match x:
         case Apply("matrix", rows) if len({len(row.children) for row in rows}) == 1:
             return [[reader.value(entry) for entry in row.children] for row in rows]
         case Apply("+", args):
-            return reduce(_sum, (_value(reader, arg) for arg in args))
+            return reduce(_sum, (matrix_value(reader, arg) for arg in args))
         case Apply("neg", (a,)):
-            return _value(reader, Apply("*", (term(-1), a)))
+            return matrix_value(reader, Apply("*", (term(-1), a)))
         case Apply("/", (a, b)):
-            return _value(reader, Apply("*", (a, 1 / b)))
+            return matrix_value(reader, Apply("*", (a, 1 / b)))
         case Apply("*", args) if is_matrix(x):
             scale = reader.value(Apply("*", tuple(arg for arg in args if not is_matrix(arg))))
-            product = reduce(_product, (_value(reader, arg) for arg in args if is_matrix(arg)))
+            product = reduce(_product, (matrix_value(reader, arg) for arg in args if is_matrix(arg)))
             return [[scale * entry for entry in row] for row in product]
         case Apply("transpose", (a,)):
-            return [list(column) for column in zip(*_value(reader, a), strict=True)]
+            return [list(column) for column in zip(*matrix_value(reader, a), strict=True)]
         case Apply("^", (a, b)) if (n := reader.value(b)) in range(-MAX_MATRIX_POWER, MAX_MATRIX_POWER + 1):
-            base = _value(reader, a)
+            base = matrix_value(reader, a)
             require(len(base) == len(base[0]), "a matrix that is not square is raised to a power")
             base = _inverse(reader, base) if n < 0 else base
             return reduce(_product, [base] * abs(int(n)), _identity(len(base)))
