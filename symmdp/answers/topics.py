@@ -14,6 +14,7 @@ from symmdp.syntax.term import Name, Quantity
 # Each module has `answer(mdp, quantity)`. A kind that is not listed goes by its policy and its horizon.
 TOPICS = {
     "r": "rewards",
+    **dict.fromkeys(["G", "G_min", "G_max"], "returns"),
     **dict.fromkeys(["gain", "bias", "stationary", "duration"], "averages"),
     "gain*": "optimal",
     "period": "classes",
@@ -67,7 +68,8 @@ def usual_questions(mdp: MDP) -> list[Quantity]:
 
 def is_whole(quantity: Quantity) -> bool:
     """Whether it has all of its arguments, and so is one answer rather than a table."""
-    return len(quantity.args) >= len(RANGES.get(quantity.kind, ""))
+    under_the_policy = quantity.kind == "r" and len(quantity.args) == 1
+    return under_the_policy or len(quantity.args) >= len(RANGES.get(quantity.kind, ""))
 
 
 def sorts_of(mdp: MDP, quantity: Quantity) -> str:

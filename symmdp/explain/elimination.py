@@ -5,14 +5,13 @@ x = c + wx, with 0 ≤ w < 1. That gives x = c/(1 − w), by dividing or as the 
 """
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
-from symmdp.algebra import by_terms, components, reachable, variables
+from symmdp.algebra import Rational, by_terms, components, reachable, variables
 from symmdp.explain.linear import Linear, times, unknowns
 from symmdp.explain.series import sum_series
-from symmdp.explain.working import LONGEST_LINE, Working, listed, substituting
+from symmdp.explain.working import LONGEST_LINE, Working, length, listed, substituting
 from symmdp.proof.derivation import Step
-from symmdp.syntax.term import Quantity, Words, apply, equation, substitute
+from symmdp.syntax.term import Quantity, Words, apply, equation
 
 Graph = Mapping[Quantity, Collection[Quantity]]  # from each unknown to those in its equation
 
@@ -106,10 +105,10 @@ def _reduce(page: Working, x: Quantity, earlier: list[Quantity]) -> None:
     if any(page.form(y).denominator != 1 for y in known):
         page.put_in(x, known)
         known = []
-    collected = Linear.of(substitute(page.latest[x], {y: page.latest[y] for y in known}))
+    collected = Linear.of(page.written_in(page.latest[x], known))
     right = collected.term(page.model.decimals)
     if eliminated := _first_to_go(page, collected, earlier):
-        right = substitute(right, {y: page.latest[y] for y in eliminated})
+        right = page.written_in(right, eliminated)
     others = [*known, *eliminated]
     page.rewrite(x, right, substituting(others) if others else ("expand",), others)
     page.put_in(x, ())
@@ -129,19 +128,24 @@ def _first_to_go(page: Working, form: Linear, earlier: list[Quantity]) -> list[Q
 
 
 def _divide(page: Working, x: Quantity) -> None:
-    """From x = c + wx to (1 − w)x = c, and then to x."""
+    """From x = c + wx to (1 − w)x = c, with no fractions left in it, and then to x."""
     decimals, form = page.model.decimals, page.form(x)
-    below = form.denominator
-    pivot, rest = (1 - form.weights[x]) * below, form.without(x) * below
+    factor = form.clearing(decimals) if variables(form.weights[x]) or len(form.weights) > 1 else Rational(1)
+    pivot, rest = (1 - form.weights[x]) * factor, form.without(x) * factor
     divisor, above = by_terms(pivot, decimals), rest.term(decimals)
-    collected = equation(times(divisor, x), above)
-    cleared: Words = () if below == 1 else ("multiply by ", by_terms(below, decimals), " and ")
-    page.add(Step(collected, "algebra", (page.fact(x),), (*cleared, "collect ", x)))
-    quotient = Step(equation(x, above / divisor), "algebra", (collected,), ("divide",))
-    if variables(pivot):
-        sign = apply(">" if page.model.domain.holds(pivot, ">") else "!=", divisor, 0)
-        checked = Step(sign, "algebra")
-        quotient = replace(quotient, reason=("divide, since ", checked.statement))
+    cleared: Words = () if factor == 1 else ("multiply by ", by_terms(factor, decimals), " and ")
+    collected = Step(
+        equation(times(divisor, x), above), "algebra", (page.fact(x),), (*cleared, "collect ", x)
+    )
+    if pivot == 1:
+        page.state(collected)
+        return
+    page.add(collected)
     simplified = (rest * (1 / pivot)).term(decimals)
-    page.state(quotient if variables(pivot) else replace(quotient, statement=equation(x, simplified)))
-    page.rewrite(x, simplified)
+    quotient, reason = simplified, ("divide by ", divisor)
+    if variables(pivot):
+        sign = apply(">" if page.region.holds(pivot, ">") else "!=", divisor, 0)
+        quotient, reason = above / divisor, ("divide, since ", sign)
+    page.state(Step(equation(x, quotient), "algebra", (collected.statement,), reason))
+    if not rest.weights or length(simplified) < length(quotient):
+        page.rewrite(x, simplified)

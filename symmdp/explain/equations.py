@@ -1,21 +1,23 @@
 """Each quantity's own equation, with the model's numbers in: V(S0) = 0.6(5 + γV(S1)) + 0.4(2 + γV(S2))."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
-from symmdp.algebra import Exact, evaluate, to_term
+from symmdp.algebra import Exact, by_terms
 from symmdp.model import MDP
-from symmdp.model.quantities import names, pair_of, resolve, state_of
+from symmdp.model.quantities import names, pair_of, resolve, state_of, steps_of
 from symmdp.proof.derivation import Step
 from symmdp.solve.chain import backup
 from symmdp.syntax.term import ONE, ZERO, Apply, Quantity, Term, Words, equation, joined, substitute, term
+
+MOST_OUTCOMES = 6  # that are written one by one; more are collected by next state
 
 ByState = Callable[[Hashable], Term]
 
 
 def number(mdp: MDP, x: Exact) -> Term:
     """An exact value, in decimals if the model is written in them."""
-    return to_term(x, mdp.decimals)
+    return by_terms(x, mdp.decimals)
 
 
 def tidy(x: Term) -> Term:
@@ -57,7 +59,7 @@ def right_side(mdp: MDP, quantity: Quantity) -> Term:
         case "V", _:
             return _value(mdp, quantity)
         case "Q", _:
-            return lookahead(mdp, *pair_of(mdp, quantity), _next_value(mdp, quantity))
+            return lookahead(mdp, *pair_of(mdp, quantity), next_value(mdp, quantity))
         case "J", _:
             return _from_start(mdp, lambda s: like(mdp, quantity, "V", s))
         case "occupancy", 1:
@@ -77,18 +79,35 @@ def defined(mdp: MDP, quantity: Quantity, heading: Words = ()) -> Step:
     return Step(equation(quantity, right_side(mdp, quantity)), "definition", reason=reason, heading=heading)
 
 
-def _next_value(mdp: MDP, quantity: Quantity) -> ByState:
-    if (steps := resolve(mdp, quantity).steps) is not None:
-        quantity = replace(quantity, steps=term(int(evaluate(steps)) - 1))
+def next_value(mdp: MDP, quantity: Quantity) -> ByState:
+    """The value of a state, one decision later than the quantity."""
+    if (steps := steps_of(mdp, quantity)) is not None:
+        quantity = replace(quantity, steps=term(steps - 1))
     return lambda s: like(mdp, quantity, "V", s)
 
 
 def _value(mdp: MDP, quantity: Quantity) -> Term:
     if (s := state_of(mdp, quantity)) in mdp.terminal:
         return number(mdp, mdp.terminal[s])
-    if resolve(mdp, quantity).steps == ZERO:
+    if steps_of(mdp, quantity) == 0:
         return ZERO
-    return over_actions(mdp, quantity, s, lambda a: lookahead(mdp, s, a, _next_value(mdp, quantity)))
+    V, mark = next_value(mdp, quantity), resolve(mdp, quantity).policy
+    if mark != "*":
+        choices = mdp.policy_named(mark or "pi")[s]
+        outcomes = [(next, w * p, r) for a, w in choices.items() for next, p, r in mdp.outcomes[s][a]]
+        alike = len(choices) > 1 and len({mdp.outcomes[s][a] for a in choices}) == 1
+        if alike or len(outcomes) > MOST_OUTCOMES:
+            return _collected(mdp, outcomes, V)
+    return over_actions(mdp, quantity, s, lambda a: lookahead(mdp, s, a, V))
+
+
+def _collected(mdp: MDP, outcomes: Sequence[tuple[Hashable, Exact, Exact]], V: ByState) -> Term:
+    """The expected reward, plus γ times the mean of the next value."""
+    chances: dict[Hashable, Exact] = {}
+    for next, p, _ in outcomes:
+        chances[next] = chances.get(next, 0) + p
+    ahead = mean(mdp, ((p, V(next)) for next, p in chances.items()))
+    return tidy(number(mdp, backup(outcomes, 0, lambda _: 0)) + number(mdp, mdp.discount) * ahead)
 
 
 def _from_start(mdp: MDP, each: ByState) -> Term:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from math import lcm
 
 from symmdp.algebra import (
     Exact,
@@ -18,7 +19,7 @@ from symmdp.algebra import (
     variable,
     variables,
 )
-from symmdp.syntax.term import ONE, Apply, Quantity, Term, joined, subterms
+from symmdp.syntax.term import ONE, Apply, Num, Quantity, Term, joined, subterms
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,25 @@ class Linear:
     def denominator(self) -> Exact:
         return common_denominator([self.constant, *self.weights.values()])
 
+    def clearing(self, decimals: bool) -> Exact:
+        """The factor that leaves no fraction in sight."""
+        whole = self * self.denominator
+        shown = (y for y in subterms(whole.term(decimals)) if isinstance(y, Num) and y.places is None)
+        if all(y.value.denominator == 1 for y in shown) and (decimals or whole.weights):
+            return self.denominator
+        return self.denominator * lcm(
+            *(int(denominator(x)) for x in (whole.constant, *whole.weights.values()))
+        )
+
     def term(self, decimals: bool) -> Term:
-        """Collected, and over one denominator if that holds a parameter."""
-        if not self.weights and (self.denominator != 1 or not decimals):
-            return to_term(self.constant)
-        if (below := self.denominator) != 1:
+        """Collected, and over one denominator if a weight has a parameter in its own."""
+        if common_denominator(self.weights.values()) != 1:
+            below = self.clearing(decimals)
             return (self * below).term(decimals) / by_terms(below, decimals)
-        parts = [by_terms(self.constant, decimals)] if self.constant else []
+        plain = self.denominator == 1 and (decimals or self.weights)
+        parts = (
+            [by_terms(self.constant, decimals) if plain else to_term(self.constant)] if self.constant else []
+        )
         return joined("+", [*parts, *(times(by_terms(w, decimals), x) for x, w in self.weights.items())])
 
 

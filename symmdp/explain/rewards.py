@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Mapping
 
 from symmdp.explain.equations import mean, number, over_actions
-from symmdp.explain.working import Working
+from symmdp.explain.working import Working, all_equal
 from symmdp.model import MDP
 from symmdp.model.quantities import pair_of, state_of
 from symmdp.proof.derivation import Derivation, Step
-from symmdp.syntax.term import Quantity, Term, equation, joined
+from symmdp.syntax.term import ZERO, Quantity, Term, equation
 
 
 def explain_rewards(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> Derivation:
@@ -16,12 +16,12 @@ def explain_rewards(mdp: MDP, claims: Mapping[Quantity, Term], method: str | Non
         page.state(Step(equation(x, _weighed(mdp, x)), "definition"))
         page.put_in(x, ())
         page.conclude(x)
-    claim = joined("and", (equation(x, value) for x, value in claims.items()))
-    return Derivation(("Expected rewards",), claim, tuple(page.steps), model=mdp)
+    return Derivation(("Expected rewards",), all_equal(claims), tuple(page.steps), model=mdp)
 
 
 def _weighed(mdp: MDP, quantity: Quantity) -> Term:
-    s = state_of(mdp, quantity)
+    if (s := state_of(mdp, quantity)) in mdp.terminal:
+        return ZERO
 
     def taking(a: Hashable) -> Term:
         return mean(mdp, ((p, number(mdp, r)) for _, p, r in mdp.outcomes[s][a]))

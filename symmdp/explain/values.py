@@ -1,36 +1,138 @@
-"""The working for V, Q, advantage, J, the TD error and occupancies under a policy."""
+"""The working for V, Q, advantage, J, the TD error and occupancies under a policy.
 
-from collections.abc import Mapping
+All of them are read from the values of states, which `system` finds. At γ = 1 that works only where the
+rewards are sure to stop, and `undiscounted` explains the rest.
+"""
 
-from symmdp.algebra import reachable
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from symmdp.algebra import Vector
+from symmdp.algebra.piecewise import shortest
+from symmdp.errors import InputError, suggestion
 from symmdp.explain.certified import certified
-from symmdp.explain.elimination import eliminate
-from symmdp.explain.equations import defined, right_side
+from symmdp.explain.equations import defined, like, right_side
 from symmdp.explain.linear import Linear
-from symmdp.explain.working import Working
+from symmdp.explain.occupancy import read_inverse
+from symmdp.explain.outright import value_of
+from symmdp.explain.system import forms_behind, idle, is_state_value, solve
+from symmdp.explain.undiscounted import Limits, unending
+from symmdp.explain.working import MAX_WORKING, Working, all_equal, length, too_long
 from symmdp.model import MDP
+from symmdp.model.certificate import LongRun
 from symmdp.model.quantities import state_of
 from symmdp.proof.derivation import Derivation, Step
-from symmdp.syntax.term import Quantity, Term, equation, joined
+from symmdp.solve.values import values_of
+from symmdp.syntax.term import ZERO, Quantity, Term, apply, equation
+
+METHODS = ("substitution", "elimination", "series", "matrix")
+MOST_CASES = 6  # of the parameters at γ = 1 that are worked one by one
+READ_FROM_VALUES = {
+    "Q": "Action values",
+    "A": "Advantages",
+    "delta": "Expected TD errors",
+    "J": "From the start",
+    "occupancy": "From the start",
+}
 
 
 def explain_values(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> Derivation:
-    claim = joined("and", (equation(x, value) for x, value in claims.items()))
-    return Derivation(("Values",), claim, tuple(value_steps(mdp, claims, method)), model=mdp)
+    """The working for quantities under one policy, by one of `METHODS` or else as a teacher would choose."""
+    first = next(iter(claims))
+    title = "Occupancies" if all(x.kind == "occupancy" for x in claims) else "Values"
+    under = () if first.policy in (None, "pi") else (f" under the policy {first.policy}",)
+    return Derivation((title, *under), all_equal(claims), tuple(value_steps(mdp, claims, method)), model=mdp)
 
 
 def value_steps(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> list[Step]:
     """The steps that solve a policy's equations, and establish quantity = value for each claim."""
-    if mdp.discount == 1:
-        return [certified(mdp, {x: value}) for x, value in claims.items()]
-    page = Working(mdp, claims, heading=("Bellman equations",))
-    found = reachable(claims, lambda x: Linear.of(right_side(mdp, x)).weights)
-    own = [x for x in found if (x.kind, len(x.args)) in (("V", 1), ("occupancy", 2))]
-    for x in sorted(own, key=lambda x: mdp.index[state_of(mdp, x)]):
-        page.state(defined(mdp, x))
-    eliminate(page, {x: list(page.form(x).weights) for x in page.latest}, found, method)
-    for x in sorted((x for x in found if x not in own), key=lambda x: x.kind != "Q"):
-        page.state(defined(mdp, x))
-        page.put_in(x, list(page.form(x).weights))
-        page.conclude(x)
+    if method not in (None, *METHODS):
+        advice = suggestion(str(method), METHODS) or f"; choose from {', '.join(METHODS)}"
+        raise InputError(f"there is no method {method} for a policy's values{advice}")
+    if length(*claims.values()) > MAX_WORKING:
+        raise too_long()
+    page = Working(mdp, claims)
+    columns: dict[Term, dict[Quantity, Term]] = {}
+    for x in claims:
+        if x.kind == "occupancy":
+            columns.setdefault(x.args[-1], {})[x] = claims[x]
+    if others := [x for x in claims if x.kind != "occupancy"]:
+        _explain(page, others, method)
+    if not (len(columns) > 1 and method in (None, "matrix") and _by_inverse(page, columns)):
+        for column in columns.values():
+            _explain(page, list(column), method)
     return page.steps
+
+
+def _by_inverse(page: Working, columns: Mapping[Term, Mapping[Quantity, Term]]) -> bool:
+    forms = forms_behind(page.model, (x for column in columns.values() for x in column))
+    singular = page.model.discount == 1 and (idle(forms) or unending(page, forms))
+    return not singular and read_inverse(page, columns, forms)
+
+
+def _explain(page: Working, wanted: Sequence[Quantity], method: str | None) -> None:
+    """Work out quantities that are all read from one solution."""
+    runs = values_of(page.model, wanted[0]).solution
+    if isinstance(runs, Vector):
+        _from_equations(page, wanted, method)
+    else:
+        _undiscounted(page, wanted, runs, method)
+
+
+def _undiscounted(
+    page: Working, wanted: Sequence[Quantity], runs: Sequence[LongRun], method: str | None
+) -> None:
+    endless = unending(page, forms_behind(page.model, wanted))
+    if ending := [x for x in wanted if x not in endless]:
+        _from_equations(page, ending, method)
+    if not (rest := [x for x in wanted if x in endless]):
+        return
+    if len(runs) == 1:
+        Limits(page, rest, runs[0]).explain()
+        return
+    page.heading = ("By cases, since a probability of 0 can close a class",)
+    for run in runs if len(runs) <= MOST_CASES else ():
+        page.add(_case(page, rest, run, method))
+    page.heading = page.heading or ("The cases together",)
+    page.state(certified(page.model, {x: page.claims[x] for x in rest}))
+
+
+def _case(page: Working, wanted: Sequence[Quantity], run: LongRun, method: str | None) -> Step:
+    condition = shortest(run.conditions, page.region)
+    case = Working(page.model, {}, (condition,), page.room // MOST_CASES)
+    case.claims = {x: value_of(case, x) for x in wanted}
+    _undiscounted(case, wanted, [run], None if run.substitution else method)
+    found = all_equal(case.claims)
+    return Step(apply("=>", condition, found), "assume", (found,), substeps=tuple(case.steps), unfolded=True)
+
+
+def _from_equations(page: Working, wanted: Sequence[Quantity], method: str | None) -> None:
+    """Solve for the values of states, and read the other quantities from them."""
+    mdp = page.model
+    derived = dict.fromkeys(replace(x, kind="Q") for x in wanted if x.kind == "A")
+    derived |= dict.fromkeys(x for x in wanted if not is_state_value(x))
+    uses = {x: list(Linear.of(right_side(mdp, x)).weights) for x in derived if not _is_mean_error(x)}
+    if needed := [x for x in (*wanted, *(y for ys in uses.values() for y in ys)) if is_state_value(x)]:
+        solve(page, list(dict.fromkeys(needed)), method)
+    for kind, heading in READ_FROM_VALUES.items():
+        page.heading = (heading,)
+        for x in (x for x in derived if x.kind == kind):
+            if _is_mean_error(x):
+                _mean_error(page, x)
+            else:
+                page.state(defined(mdp, x))
+                page.put_in(x, uses[x])
+            page.conclude(x)
+    page.heading = ()
+
+
+def _is_mean_error(x: Quantity) -> bool:
+    return x.kind == "delta" and len(x.args) == 1
+
+
+def _mean_error(page: Working, x: Quantity) -> None:
+    """δ(s) is the difference between the two sides of the Bellman equation, so nothing needs solving."""
+    page.state(defined(page.model, x))
+    own = defined(page.model, like(page.model, x, "V", state_of(page.model, x)))
+    premises, reason = (page.fact(x), own.statement), ("by the Bellman equation of ", x.args[0])
+    page.state(Step(equation(x, ZERO), "algebra", premises, reason, substeps=(own,)))

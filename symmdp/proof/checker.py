@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from symmdp.errors import InputError
-from symmdp.proof import averages, classes, model_rules, rules
+from symmdp.proof import averages, classes, model_rules, returns, rules
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import conjuncts
@@ -22,6 +22,7 @@ RULES: dict[str, Callable[[Context, Step], None]] = {
     "instantiate": rules.instantiate,
     "long run": averages.long_run,
     "period": classes.period,
+    "return": returns.returns,
     "solution": model_rules.solution,
     "termwise": rules.termwise,
 }

@@ -87,7 +87,8 @@ def _expected_return(mdp: MDP, quantity: Quantity) -> Term:
 
 
 def _reward(mdp: MDP, quantity: Quantity) -> Term:
-    s = state_of(mdp, quantity)
+    if (s := state_of(mdp, quantity)) in mdp.terminal and len(quantity.args) == 1:
+        return ZERO
 
     def mean(a: Hashable) -> Term:
         return _weighted(mdp, ((p, to_term(r, mdp.decimals)) for p, r, _ in moves(mdp)[s][a]))

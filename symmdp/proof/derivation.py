@@ -26,6 +26,7 @@ class Step:
     witness: tuple[Term, ...] = ()  # whatever else the rule needs
     substeps: tuple[Step, ...] = ()  # detail that a reader can unfold
     cites: Derivation | None = None  # the theorem or axiom of a `cite` step
+    unfolded: bool = False  # the substeps are shown unasked, as the working of one case is
 
 
 @dataclass(frozen=True, repr=False)
