@@ -24,6 +24,8 @@ from .answers.tables import q as q
 from .answers.tables import solve as solve
 from .answers.tables import td_error as td_error
 from .answers.tables import value as value
+from .checking import check as check
+from .checking.magic import load_ipython_extension as load_ipython_extension
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .formats import convert as convert

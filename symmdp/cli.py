@@ -188,6 +188,42 @@ def bellman(model: Model, /, *, policy: str | None = None, at: At = (), out: Out
 
 
 @app.command
+def check(
+    *files: Annotated[str, Parameter(name="MODEL WORK")],
+    at: At = (),
+    ask: str | None = None,
+    solving: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    general: bool = False,
+    hint: bool = False,
+    out: Output = TERMINAL,
+) -> int:
+    """Check a hand derivation line by line.
+
+    Parameters
+    ----------
+    files
+        A model and a text file of working, or with --general the working alone.
+    ask
+        The quantity that the working should arrive at, such as "V(S0)".
+    solving
+        A condition on the parameters. Each line must have the same solutions.
+    general
+        The lines are about every MDP, so there is no model.
+    hint
+        Say where a line goes wrong and in what way, but show no true value.
+    """
+    from symmdp.formats import read_text
+
+    if len(files) != 2 - general or (general and at):
+        raise InputError("write symmdp check MODEL WORK, or symmdp check --general WORK")
+    mdp = None if general else open_model(files[0], at)
+    with located(file=files[-1]):
+        report = sm.check(mdp, read_text(files[-1]), ask=ask, solving=solving, hint=hint)
+    out.show(report)
+    return int(not report.holds)
+
+
+@app.command
 def show(model: Model, /, *, at: At = (), out: Output = TERMINAL) -> None:
     """Show a model as symmdp has read it."""
     out.show(open_model(model, at))

@@ -1,1 +1,23 @@
-"""Hand derivations: verdicts, follow-through and named mistakes."""
+"""Hand derivations: verdicts, follow-through and named mistakes.
+
+A page is split into rows (`page`), its mathematics is found (`prose`) and read as claims (`lines`). Each
+claim is written out for the model (`expansion`), decided (`truth`), and if it is false, explained by rounding
+(`rounding`), by an earlier line (`following`) or by a common mistake (`diagnosis`).
+"""
+
+from symmdp.checking.diagnosis import wrong_answers
+from symmdp.checking.mistakes import MISTAKES, wrong_equations
+from symmdp.checking.report import Check
+from symmdp.checking.verdicts import Judgement, Mistake
+from symmdp.checking.working import check, judge_answer
+
+__all__ = [
+    "MISTAKES",
+    "Check",
+    "Judgement",
+    "Mistake",
+    "check",
+    "judge_answer",
+    "wrong_answers",
+    "wrong_equations",
+]

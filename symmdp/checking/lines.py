@@ -50,6 +50,7 @@ class Claim:
     link: Term
     about_first: Term
     given: tuple[Term, ...] = ()  # the assumptions in force, and the line's own conditions
+    statement: int = 0  # which of the line's statements it is part of
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Line:
 
 
 def read_lines(text: str, vocabulary: Vocabulary, conditions: bool = False) -> Iterator[Line]:
-    """The lines that hold mathematics. With `conditions`, γ > 1/2 is always a claim and never an assumption."""
+    """The lines that hold mathematics. With `conditions`, γ > 1/2 is a claim and never an assumption."""
     reader = Reader(vocabulary, conditions)
     found = rows(text)
     bullets = sum(row.text.lstrip().startswith("- ") for row in found) > 1
@@ -91,42 +92,44 @@ class Reader:
     def line(self, row: Row, following: str) -> Line | None:
         if len(row.text) > MAX_LENGTH:
             raise LimitError(f"this line is longer than the limit of {MAX_LENGTH:,} characters")
-        found = [
-            piece
-            for text in sub_rows(row.text)
-            for part in parts(text, self.vocabulary)
-            for piece in arrows(part)
-        ]
-        if not found:
+        stretches = (part for text in sub_rows(row.text) for part in parts(text, self.vocabulary))
+        if not (found := [piece for part in stretches for piece in arrows(part)]):
             return self.opening(row, following)
         if row.text.startswith("- "):
             raise InputError("the first - could be a bullet or a minus sign; drop it, or the space after it")
-        read: list[Term] = []
-        stated: list[tuple[Term, str]] = []
-        conditions: list[Term] = []
+        if equivalence := self.equivalence(found):
+            return Line(row.number, row.text, equivalence, tuple(self.claims(equivalence, "", [], 0)))
+        definitions, stated, conditions = self.sorted(found)
+        shown = joined("and", [*definitions, *(x for x, _ in stated)])
+        if not stated or SUPPOSING.intersection(found[0].words):
+            self.assumptions = superseded(self.assumptions, [*map(self.written_out, conditions)])
+            shown, conditions = joined("and", [*conditions, shown]), []
+        claims = (claim for i, each in enumerate(stated) for claim in self.claims(*each, conditions, i))
+        shown = Apply("=>", (joined("and", conditions), shown)) if conditions else shown
+        return Line(row.number, row.text, shown, tuple(claims))
+
+    def sorted(self, found: list[Part]) -> tuple[list[Term], list[tuple[Term, str]], list[Term]]:
+        """A line's abbreviations, its statements with the relations they continue, and its conditions."""
+        definitions, stated, conditions = [], [], []
         for part, after in pairwise([*found, Part((), "")]):
+            if defined := self.abbreviate(part):
+                definitions += defined
+                continue
             continued = bool(RELATION.match(part.text))
-            x = self.abbreviate(part) or self.statement(part.text, continued)
-            supposed = not continued and self.is_supposed(x, part, after)
-            if after.words == ("⇔",) and not self.conditions and not continued:
-                other = parse(after.text, self.vocabulary)
-                if is_simple(x) or is_simple(other):
-                    x = Apply("<=>", (x, other))
-                    return Line(
-                        row.number, row.text, x, (Claim(*[self.written_out(x)] * 2, self.assumptions),)
-                    )
-            read.append(x)
-            if supposed:
-                conditions.append(self.written_out(x))
-            elif not (x.children and all(y.children[:1] and self.defines(y) for y in operands(x, "and"))):
+            x = self.statement(part.text, continued)
+            if not continued and self.is_supposed(x, part, after):
+                conditions.append(x)
+            else:
                 stated.append((x, self.relation if continued else ""))
                 self.remember(x, continued)
-        if not stated or SUPPOSING.intersection(found[0].words):
-            self.assumptions, conditions = superseded(self.assumptions, conditions), []
-        claims = [claim for x, so_far in stated for claim in self.claims(x, so_far, conditions)]
-        whole = joined("and", (x for x in read if self.written_out(x) not in conditions))
-        shown = Apply("=>", (joined("and", conditions), whole)) if conditions else whole
-        return Line(row.number, row.text, shown, tuple(claims))
+        return definitions, stated, conditions
+
+    def equivalence(self, found: list[Part]) -> Term | None:
+        """A statement and the range of the parameters in which it holds, with ⇔ between them."""
+        if self.conditions or len(found) != 2 or found[1].words != ("⇔",) or RELATION.match(found[0].text):
+            return None
+        sides = tuple(parse(part.text, self.vocabulary) for part in found)
+        return Apply("<=>", sides) if any(is_simple(self.written_out(side)) for side in sides) else None
 
     def opening(self, row: Row, following: str) -> Line | None:
         """An expression alone on its line, which the next line continues."""
@@ -168,54 +171,47 @@ class Reader:
                 relation,
             )
 
-    def claims(self, x: Term, so_far: str, conditions: list[Term]) -> Iterator[Claim]:
+    def claims(self, x: Term, so_far: str, conditions: list[Term], place: int) -> Iterator[Claim]:
         x = self.written_out(x)
-        own = [*(self.given if so_far else ()), *conditions]
+        own = [*(self.given if so_far else ()), *map(self.written_out, conditions)]
         if isinstance(x, Apply) and x.op == "=>":
             own, x = [*own, x.args[0]], x.args[1]
         self.given = tuple(own)
         given = superseded(self.assumptions, own)
         if not isinstance(x, Apply):
-            yield Claim(x, x, given)
+            yield Claim(x, x, given, place)
             return
         for chain in chains(x):
             relation = so_far or "="
             for link in chain:
                 relation = composed(relation, link.op) if link.op in LINKS else ""
                 whole = Apply(relation, (chain[0].args[0], link.args[1])) if relation else link
-                yield Claim(whole if link is chain[0] else link, whole, given)
+                yield Claim(whole if link is chain[0] else link, whole, given, place)
             so_far = ""
 
     def is_supposed(self, x: Term, part: Part, after: Part) -> bool:
-        if isinstance(x, Apply) and all(map(self.defines, operands(x, "and"))):
-            return False
         if SUPPOSING.intersection(part.words) and "where" not in part.words:
             return self.vocabulary.general or not has_quantity(self.written_out(x))
         announced = {*CONDITIONAL, "where"}.intersection(part.words[-2:]) or after.words == ("⇒",)
         return bool(announced) and not self.conditions and is_simple(self.written_out(x))
 
-    def defines(self, x: Term) -> bool:
-        return isinstance(x, Apply) and x.op == "=" and x in self.defined
-
-    defined: tuple[Term, ...] = ()
-
-    def abbreviate(self, part: Part) -> Term | None:
+    def abbreviate(self, part: Part) -> list[Term]:
         """Reads "let x = V(S0), y = V(S2)", and keeps the new names."""
-        self.defined = ()
         if not SUPPOSING.intersection(part.words) and ":=" not in part.text:
-            return None
+            return []
+        defined: list[Term] = []
         cuts = [found.span() for found in re.finditer(r"[,;] (?:and )?| and ", outside_brackets(part.text))]
         for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(part.text), 0)]):
-            sides = [side.strip() for side in re.split(":?=", part.text[start:end], maxsplit=1)]
+            sides = [side.strip() for side in re.split(":?=", part.text[start:end])]
             names = [side for side in sides if self.is_new_name(side)]
             if len(sides) < 2 or not names:
-                return None
-            name, meaning = Sym(canonical(names[0])), parse(sides[1 - sides.index(names[0])], self.vocabulary)
+                return []
+            name, meaning = Sym(canonical(names[0])), parse(sides[names[0] == sides[0]], self.vocabulary)
             self.abbreviations[name] = self.written_out(meaning)
             self.vocabulary = replace(self.vocabulary, symbols=(*self.vocabulary.symbols, name.name))
-            self.defined += (Apply("=", (name, meaning)),)
-        self.first, self.relation = names[0], "="
-        return joined("and", self.defined)
+            self.first, self.relation = names[0], "="
+            defined += [Apply("=", (name, meaning))] if len(sides) == 2 else []
+        return defined if len(defined) == len(cuts) + 1 else []
 
     def is_new_name(self, text: str) -> bool:
         if not NEW_NAME.fullmatch(text):

@@ -1,4 +1,4 @@
-"""A page of working as rows: LaTeX's scaffolding is taken away, and a formula over several lines is joined."""
+"""A page of working as rows: LaTeX's scaffolding goes, and a formula over several lines is joined."""
 
 import re
 from typing import NamedTuple
@@ -54,7 +54,7 @@ def sub_rows(text: str) -> list[str]:
 
 
 def flattened(lines: list[str]) -> list[str]:
-    """Puts each matrix and formula by cases that is drawn over several lines on the line that it is part of."""
+    """Puts each matrix and formula by cases that is drawn over several lines back on one."""
     lines = list(lines)
     for top in range(len(lines)):
         if not BLOCK.search(lines[top]):

@@ -19,7 +19,7 @@ MARGIN = re.compile(r"&\s*&|\\q?quad\b|\t| {2,}|(?<=\s)(?:#|//|--|—)(?= ?[A-Za
 TEXT = re.compile(r"\\(?:text(?:rm|it|bf)?|mbox)\{((?:[^{}]|\{[^{}]*\})*)\}")
 NUMBERING = re.compile(r"(?:[•*>] +|\(?(?:\d{1,2}|[a-z]|[ivx]+)\) +|\d{1,2}[.:] +)+(?=[^-+*/=<>·×^\s])")
 EQUATION_NUMBER = re.compile(r"[(\[](?:\d{1,2}(?:\.\d+)*|\*+|[ivx]+)[)\]]")
-SHORT_WORDS = {*"am an as at be by do eq he ie eg is it me my no of ok on so to up us we".split(" ")}
+SHORT_WORD = re.compile("a[mnst]|b[ey]|do|e[gq]|[hmw]e|i[est]|my|no|o[fkn]|[st]o|u[ps]", re.IGNORECASE)
 JOINERS = {"and", "or", "if", "for", "when", "in", "not", "a", "A", "I", "all", "every"}
 MATHEMATICAL = {"max", "min", "arg", "argmax", "argmin", "lim", "log", "ln", "sqrt", "sum", "forall", "else"}
 REASONS = {"since", "because", "as", "using", "by", "from", "see", "cf"}
@@ -42,7 +42,7 @@ def is_prose(chunk: str, vocabulary: Vocabulary) -> bool:
         return False
     if any(word in labels.names for labels in vocabulary.labels.values()) or word == "otherwise":
         return False
-    if word.lower() in SHORT_WORDS:
+    if SHORT_WORD.fullmatch(word):
         return True
     try:
         parse(word, vocabulary)
@@ -124,7 +124,7 @@ def without_remark(text: str, vocabulary: Vocabulary) -> str:
 
 
 def parts(row: str, vocabulary: Vocabulary) -> Iterator[Part]:
-    """The stretches of a row that hold a relation. Those given as a reason for an earlier one are left out."""
+    """The stretches of a row that hold a relation. A reason given for an earlier one is left out."""
     text = without_remark(without_margin(row, vocabulary), vocabulary)
     words: list[str] = []
     found = False

@@ -1,0 +1,134 @@
+"""Which common mistake reproduces a wrong line, and the wrong answers to which those mistakes lead."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from symmdp.algebra import to_term, written
+from symmdp.checking.equations import model_equations, solution, system
+from symmdp.checking.expansion import Expansion
+from symmdp.checking.following import Work
+from symmdp.checking.mistakes import MISTAKES, wrong_equations
+from symmdp.checking.repairs import MAX_REPAIRS, flipped_signs, shifted_limits, shifted_steps
+from symmdp.checking.rounding import exactly, to_the_decimals
+from symmdp.checking.truth import Setting, Values, unknowns
+from symmdp.checking.verdicts import Mistake, Undecided
+from symmdp.errors import InputError
+from symmdp.model import MDP
+from symmdp.syntax.term import Apply, Quantity, Term, apply, equation
+
+Diagnosis = tuple[Mistake, Term]  # with the repaired line
+
+
+def diagnose(statement: Term, work: Work) -> Diagnosis | None:
+    """The first mistake that reproduces a false statement."""
+    setting = work.setting
+    if not isinstance(statement, Apply) or len(statement.args) != 2:
+        return None
+    if repaired := first_true(shifted_limits(statement), setting):
+        return MISTAKES["off-by-one"], repaired
+    if statement.op in ("=", "~"):
+        subject = next((x for x in unknowns(statement) if model_equations(setting.mdp, x)), None)
+        if isinstance(subject, Quantity) and (mistake := misapplied(statement, subject, work)):
+            return mistake, model_equations(setting.mdp, subject)[0]
+        if mistake := misread_return(statement, setting):
+            return mistake, equation(statement.args[0], setting.closed(statement.args[0]))
+    for name, repairs in (("sign-error", flipped_signs), ("off-by-one", shifted_steps)):
+        if repaired := first_true(repairs(statement), setting):
+            return MISTAKES[name], repaired
+    return None
+
+
+def first_true(statements: Iterator[Term], setting: Setting) -> Term | None:
+    return next((x for x in islice(statements, MAX_REPAIRS) if holds(x, setting, {})), None)
+
+
+def holds(statement: Term, setting: Setting, values: Values | None) -> bool:
+    with suppress(Undecided, InputError):
+        return values is not None and (
+            bool(setting.decide(exactly(statement), values)) or to_the_decimals(statement, setting, values)
+        )
+    return False
+
+
+def misapplied(statement: Apply, subject: Quantity, work: Work) -> Mistake | None:
+    """A mistake whose equation is the line, or else one that leads to it."""
+    setting, (left, right) = work.setting, statement.args
+    wrong = list(wrong_equations(setting.mdp, subject))
+    own = work.own_values(list({x: None for _, side in wrong for x in unknowns(side)}))
+    for mistake, side in wrong:
+        if left == subject:
+            reproduced = any(
+                holds(apply(statement.op, side, right), setting, values)
+                for values in ({}, own)[: 1 + bool(own)]
+            )
+        else:
+            reproduced = holds(statement, setting, solution({subject: equation(subject, side)}, setting))
+        if reproduced:
+            return mistake
+    if len(unknowns(statement)) == 1:
+        return next(
+            (
+                mistake
+                for mistake, values in consequences(subject, setting)
+                if holds(statement, setting, values)
+            ),
+            None,
+        )
+    return None
+
+
+def consequences(subject: Quantity, setting: Setting) -> Iterator[tuple[Mistake, Values]]:
+    """The values that result from a mistake in every equation, and then from one in a single equation."""
+    mdp = setting.mdp
+    right = system([subject], lambda x: next(iter(model_equations(mdp, x)), None))
+    if any(x not in right and model_equations(mdp, x) for each in right.values() for x in unknowns(each)):
+        return
+    slips = {x: list(wrong_equations(mdp, x, everywhere=True)) for x in right if isinstance(x, Quantity)}
+    for mistake in MISTAKES.values():
+        made = {
+            x: equation(x, side)
+            for x, found in slips.items()
+            for which, side in reversed(found)
+            if which == mistake
+        }
+        for changed in [made, *({x: made[x]} for x in made if len(made) > 1)] if made else ():
+            equations = system([subject], (right | changed).get)
+            if values := solution(equations, setting):
+                yield mistake, values
+
+
+def wrong_returns(mdp: MDP, x: Term) -> Iterator[tuple[Mistake, Term]]:
+    if isinstance(x, Quantity) and x.kind == "G":
+        yield MISTAKES["discounted-reward"], to_term(mdp.discount) * x
+
+
+def misread_return(statement: Apply, setting: Setting) -> Mistake | None:
+    left, right = statement.args
+    found = wrong_returns(setting.mdp, left)
+    return next(
+        (mistake for mistake, side in found if holds(apply(statement.op, side, right), setting, {})), None
+    )
+
+
+def wrong_answers(mdp: MDP, quantity: Quantity) -> list[tuple[Mistake, Term]]:
+    """The different wrong values that common mistakes give to a quantity, each with the first such mistake.
+
+    >>> import symmdp as sm
+    >>> from symmdp.syntax import parse, to_text
+    >>> cyclic = sm.load("cyclic").at(gamma="1/2")
+    >>> [(m.name, to_text(x)) for m, x in wrong_answers(cyclic, parse("V(S1)", cyclic.vocabulary))][:2]
+    [('dropped-reward', '0'), ('discounted-reward', '1/2')]
+    """
+    setting, x = Setting(mdp, mdp.domain), Expansion(mdp)(quantity)
+    assert isinstance(x, Quantity)
+    sides = [*wrong_equations(mdp, x, everywhere=True), *wrong_returns(mdp, x)]
+    found = [(mistake, values[x]) for mistake, values in consequences(x, setting) if x in values]
+    for mistake, side in sides:
+        with suppress(Undecided, InputError):
+            found.append((mistake, setting.exact(side, {})))
+    distinct: dict[Term, Mistake] = {}
+    for mistake, value in found:
+        if setting.decide(equation(x, written(value))) is False:
+            distinct.setdefault(written(value), mistake)
+    return [(mistake, value) for value, mistake in distinct.items()]

@@ -1,0 +1,299 @@
+"""Whether a statement is true throughout the parameter range: decided exactly, or else left undecided.
+
+An unknown is a quantity or a Σ. It has its verified value, unless a student's own value is given for it.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from symmdp.algebra import (
+    NOT_FINITE,
+    Exact,
+    Rational,
+    Region,
+    evaluate,
+    factors,
+    substitute,
+    to_term,
+    variable,
+    written,
+)
+from symmdp.algebra.formula import SIGNS
+from symmdp.answers.topics import answer, is_whole
+from symmdp.checking import series
+from symmdp.checking.infinite import decide_extended
+from symmdp.checking.verdicts import Undecided
+from symmdp.errors import InputError, LimitError
+from symmdp.model import MDP
+from symmdp.syntax import to_text
+from symmdp.syntax.term import (
+    Apply,
+    Binder,
+    Name,
+    Quantity,
+    Sym,
+    Term,
+    apply,
+    branches,
+    free_symbols,
+    joined,
+    subterms,
+    term,
+)
+from symmdp.syntax.term import substitute as replaced
+
+Values = Mapping[Term, Exact | Term]
+EXTREMES = {"max": max, "min": min}
+DECIDABLE = {
+    *SIGNS,
+    *"+*/^",
+    "neg",
+    "and",
+    "or",
+    "not",
+    "=>",
+    "<=>",
+    "max",
+    "min",
+    "abs",
+    "sqrt",
+    "root",
+    "cases",
+}
+
+
+class NotRational(Undecided):
+    """The value is not one rational function, so only the general method will do."""
+
+
+class Placeholders:
+    """Reads whatever is not a parameter as a variable of its own, and writes it back."""
+
+    def __init__(self) -> None:
+        self.variables: dict[Term, Exact] = {}
+
+    def __call__(self, x: Term) -> Exact:
+        if isinstance(x, Sym):
+            return variable(x.name)
+        if isinstance(x, Apply) and x.op in EXTREMES:
+            x = Apply(x.op, tuple(sorted({to_term(evaluate(arg, self)) for arg in x.args}, key=repr)))
+        if x not in self.variables:
+            self.variables[x] = variable(f"?{len(self.variables)}")
+        return self.variables[x]
+
+    def restored(self, x: Term) -> Term:
+        for meaning, name in reversed(self.variables.items()):
+            x = replaced(x, {to_term(name): meaning})
+        return x
+
+
+def is_unknown(x: Term) -> bool:
+    return isinstance(x, Quantity | Binder)
+
+
+def unknowns(x: Term) -> list[Term]:
+    return [x] if is_unknown(x) else list(dict.fromkeys(y for child in x.children for y in unknowns(child)))
+
+
+class Setting:
+    """A model, and the part of its parameter range that a line speaks of."""
+
+    def __init__(self, mdp: MDP, region: Region) -> None:
+        self.mdp, self.region = mdp, region
+        self.values: dict[Term, Exact | Term] = {}
+
+    @cached_property
+    def point(self) -> dict[str, Rational] | None:
+        return self.region.point()
+
+    def value(self, x: Term) -> Exact | Term:
+        """The true value of an unknown."""
+        if x not in self.values:
+            self.values[x] = self.verified(x) if isinstance(x, Quantity) else self.summed(x)
+        return self.values[x]
+
+    def verified(self, x: Quantity) -> Exact | Term:
+        if not is_whole(x) or x.kind == "pi":
+            raise InputError(f"{to_text(x)} is not one number")
+        try:
+            found = answer(self.mdp, x)
+        except LimitError as error:
+            raise Undecided(error.cause) from None
+        if found.verdict != "verified":
+            raise Undecided(f"the value of {to_text(x)} could not be confirmed")
+        return found.value
+
+    def summed(self, x: Term) -> Exact | Term:
+        assert isinstance(x, Binder)
+        if x.op not in ("sum", "lim"):
+            raise Undecided(f"{to_text(x)} is not of a kind that can be worked out")
+        leaves, x = Placeholders(), x.map(self.closed)
+        assert isinstance(x, Binder)
+        ends = [] if x.op == "lim" else [evaluate(end, leaves) for end in x.bounds]
+        if ends and all(map(series.is_whole, ends)) and ends[1] - ends[0] < series.MAX_SUMMANDS:
+            whole = joined(
+                "+",
+                (
+                    self.closed(replaced(x.body, {x.variable: term(n)}))
+                    for n in range(int(ends[0]), int(ends[1]) + 1)
+                ),
+            )
+        elif any(isinstance(end, Rational) and not series.is_whole(end) for end in ends):
+            raise InputError("the limits of a sum are whole numbers")
+        else:
+            whole = leaves.restored((series.closed_form if ends else series.limit)(x, leaves))
+        while isinstance(whole, Apply) and whole.op == "cases" and self.region.implies(whole.args[1]):
+            whole = whole.args[0]
+        if isinstance(whole, Apply) and whole.op == "cases" and len(whole.args) == 2:
+            raise Undecided(f"{to_text(x)} may not converge")
+        try:
+            return self.exact(whole, {})
+        except NotRational:
+            return whole
+
+    def closed(self, x: Term, values: Values = {}) -> Term:  # noqa: B006
+        """x with a value written in for each unknown."""
+        if is_unknown(x):
+            return written(values[x] if x in values else self.value(x))
+        if isinstance(x, Apply) and x.op == "truncated":
+            return x.args[0]
+        return x.map(lambda child: self.closed(child, values))
+
+    def exact(
+        self,
+        x: Term,
+        values: Values,
+        point: Mapping[str, Rational] | None = None,
+        divisors: list[Exact] | None = None,
+    ) -> Exact:
+        """x as one rational function or, at a point, as a number. Raises NotRational where it is neither."""
+
+        def atom(y: Term) -> Exact:
+            match y:
+                case Sym(name):
+                    return point[name] if point and name in point else variable(name)
+                case Quantity() | Binder():
+                    found = values[y] if y in values else self.value(y)
+                    return (
+                        evaluate(found, atom) if isinstance(found, Term) else substitute(found, point or {})
+                    )
+                case Apply("max" | "min" | "abs" | "ceil" | "floor" | "truncated" as op, args):
+                    numbers = [evaluate(arg, atom) for arg in args]
+                    if all(isinstance(number, Rational) for number in numbers):
+                        return function(op, numbers)
+                case Apply("cases") if point is not None:
+                    for value, condition in branches(y):
+                        if self.holds_at(condition, values, point):
+                            return evaluate(value, atom)
+                case Name(text):
+                    raise InputError(f"{text} is a name, and has no value")
+            raise NotRational(f"{to_text(y)} cannot be worked out exactly")
+
+        return evaluate(x, atom, divisors)
+
+    def holds_at(self, statement: Term, values: Values, point: Mapping[str, Rational]) -> bool:
+        match statement:
+            case Apply("and" | "or" as op, args):
+                return (all if op == "and" else any)(self.holds_at(arg, values, point) for arg in args)
+            case Apply(op, (left, right)) if op in SIGNS:
+                if isinstance(gap := self.exact(left - right, values, point), Rational):
+                    return (gap > 0) - (gap < 0) in SIGNS[op]
+        raise NotRational
+
+    def fails_at_once(self, statement: Term, values: Values) -> bool:
+        """Whether one simple point refutes the statement. This never shows that it holds."""
+        try:
+            return self.point is not None and not self.holds_at(statement, values, self.point)
+        except (NotRational, ZeroDivisionError, InputError):
+            return False
+
+    def decide(self, statement: Term, values: Values = {}) -> bool | None:  # noqa: B006
+        """Whether the statement holds wherever its divisors are not 0."""
+        if self.fails_at_once(statement, values):
+            return False
+        if isinstance(statement, Apply) and statement.op in ("=", "<=", ">="):
+            try:
+                if not self.exact(statement.args[0] - statement.args[1], values):
+                    return True
+            except NotRational:
+                pass
+        return decide_extended(self.closed(statement, values), self.region, self.decide_finite)
+
+    def decide_finite(self, statement: Term, region: Region) -> bool | None:
+        statement, facts = self.without_indices(self.numbers_in(statement))
+        for x in subterms(statement):
+            if isinstance(x, Apply) and (
+                x.op not in DECIDABLE or x.op == "^" and not self.is_whole(x.args[1])
+            ):
+                raise Undecided(f"{to_text(x)} cannot be worked out exactly")
+        holds = self.defined(statement, region.where(*facts) if facts else region).implies(statement)
+        return None if facts and not holds else holds
+
+    def is_whole(self, x: Term) -> bool:
+        return series.is_whole(evaluate(x, Placeholders()))
+
+    def numbers_in(self, x: Term) -> Term:
+        if isinstance(x, Apply) and x.op in ("ceil", "floor"):
+            return to_term(self.exact(x, {}))
+        return x.map(self.numbers_in)
+
+    def defined(self, statement: Term, region: Region) -> Region:
+        """The region without the points at which the statement divides by 0."""
+        divisors: list[Exact] = []
+        for side in sides(statement):
+            region.value(side, divisors)
+        needs = [
+            apply("!=", to_term(x), 0)
+            for x in set(divisors)
+            if "#" not in repr(x) and not region.holds(x, "!=")
+        ]
+        return region.where(*needs) if needs else region
+
+    def without_indices(self, statement: Term) -> tuple[Term, list[Term]]:
+        """Makes each power such as γ^T a variable, and lists what is known of those and of the indices."""
+        facts: list[Term] = []
+
+        def rewritten(x: Term) -> Term:
+            if not (isinstance(x, Apply) and x.op == "^" and (letters := free_symbols(x.args[1]))):
+                return x.map(rewritten)
+            if len(letters) > 1 or not letters.isdisjoint(map(Sym, self.mdp.parameters)):
+                return x
+            (letter,) = letters
+            ((ratio, scale),) = series.summand(x, letter, lambda y: self.exact(y, {})).items()
+            number, found = factors(ratio)
+            parts = [to_term(scale)]
+            for base, k in [*found, (number, 1)]:
+                raised = Sym(f"({to_text(to_term(base))})^{letter.name}")
+                parts += [] if base == 1 else [raised**k]
+                facts.extend([apply(">=", letter, 0), *bounds(raised, base, self.region)])
+            return joined("*", parts)
+
+        return rewritten(statement), facts
+
+    def counterexample(self, statement: Term) -> Mapping[str, Rational] | None:
+        if self.fails_at_once(statement, {}):
+            return self.point
+        statement = self.closed(statement)
+        if any(x in NOT_FINITE for x in subterms(statement)):
+            return None
+        return self.defined(statement, self.region).counterexample(statement)
+
+
+def sides(x: Term) -> list[Term]:
+    if isinstance(x, Apply) and x.op in SIGNS:
+        return list(x.args)
+    return [side for child in x.children for side in sides(child)]
+
+
+def bounds(raised: Term, base: Exact, region: Region) -> list[Term]:
+    if not region.holds(base, ">="):
+        return []
+    above = [apply("<=", raised, 1)] if region.holds(1 - base, ">=") else []
+    return [apply(">" if region.holds(base, ">") else ">=", raised, 0), *above]
+
+
+def function(op: str, numbers: list[Rational]) -> Rational:
+    if op in EXTREMES:
+        return EXTREMES[op](numbers)
+    (x,) = numbers
+    return Rational({"abs": abs(x), "ceil": x.ceil(), "floor": x.floor(), "truncated": x}[op])

@@ -1,0 +1,95 @@
+"""Statements about vectors and matrices, entry by entry. V, r, P and I are the model's own."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from symmdp.algebra import Exact, evaluate, to_term
+from symmdp.checking.expansion import Expansion
+from symmdp.checking.truth import Placeholders
+from symmdp.errors import InputError
+from symmdp.model.quantities import names
+from symmdp.proof.matrices import is_matrix, matrix_value
+from symmdp.proof.verdict import Refuted, Unknown
+from symmdp.syntax.kinds import KINDS
+from symmdp.syntax.term import Apply, Quantity, Sym, Term, apply, matrix, subterms
+
+MATRICES = ("P", "I")
+
+
+def is_vector(x: Term) -> bool:
+    return isinstance(x, Quantity) and not x.args and "s" in KINDS[x.kind] and x.kind not in ("pi", "Q", "A")
+
+
+def entrywise(statement: Term, expansion: Expansion) -> list[Term]:
+    """The statements about numbers that this one stands for. Terminal states may be left out of a vector."""
+    mdp = expansion.mdp
+    letters = {Sym(name) for name in MATRICES if name not in mdp.parameters}
+    if not any(
+        is_vector(x) or x in letters or getattr(x, "op", "") in ("matrix", "tuple")
+        for x in subterms(statement)
+    ):
+        return [statement]
+    if not isinstance(statement, Apply) or len(statement.args) != 2:
+        raise InputError("vectors can only be compared")
+    ongoing = [s for s in mdp.states if s not in mdp.terminal]
+    size = max(
+        (len(x.children) for x in subterms(statement) if getattr(x, "op", "") in ("matrix", "row", "tuple")),
+        default=0,
+    )
+    states = ongoing if size == len(ongoing) else mdp.states
+    try:
+        left, right = (entries(Matrices(expansion, states, letters)(side)) for side in statement.args)
+    except (Refuted, Unknown) as error:
+        raise InputError(str(error)) from None
+    shapes = [(len(side), len(side[0])) for side in (left, right)]
+    if shapes[0] != shapes[1] and not (1 in shapes[0] and shapes[0] == shapes[1][::-1]):
+        raise InputError("the two sides differ in shape: {} × {}, and {} × {}".format(*shapes[0], *shapes[1]))
+    return [apply(statement.op, *pair) for pair in zip(sum(left, []), sum(right, []), strict=True)]
+
+
+class Matrices:
+    def __init__(self, expansion: Expansion, states: Sequence[Hashable], letters: set[Sym]) -> None:
+        self.expansion, self.states, self.letters = expansion, names(expansion.mdp, *states), letters
+
+    def __call__(self, x: Term) -> Term:
+        """x with each vector and matrix written out."""
+        match x:
+            case Quantity() if is_vector(x):
+                return matrix([self.entry(replace(x, args=(s,)))] for s in self.states)
+            case Sym("I") if x in self.letters:
+                return matrix([int(s == t) for t in self.states] for s in self.states)
+            case Sym("P") if x in self.letters:
+                return matrix([self.expansion(apply("P", s, t)) for t in self.states] for s in self.states)
+            case Apply("tuple", args):
+                return matrix([arg] for arg in args)
+            case Apply("transpose", (Apply("tuple") as vector,)):
+                return self(vector)
+            case Apply("^", (base, Sym("T"))) if is_matrix(written := self(base)):
+                return apply("transpose", written)
+        return x.map(self)
+
+    def entry(self, x: Quantity) -> Term:
+        """A terminal state's reward is its value, so that v = r + γPv holds there too."""
+        ended = self.expansion.state(x.args[0]) in self.expansion.mdp.terminal
+        return self.expansion(replace(x, kind="V") if ended and x.kind == "r" else x)
+
+
+class Entries(Placeholders):
+    """Matrix arithmetic in which each quantity is a variable. A line is judged where it is defined."""
+
+    def value(self, x: Term) -> Exact:
+        return evaluate(x, self)
+
+    def require(self, *_: object) -> None:
+        pass
+
+
+def entries(x: Term) -> list[list[Term]]:
+    if not is_matrix(x):
+        return [[x]]
+    if isinstance(x, Apply) and x.op == "matrix":
+        return [list(row.children) for row in x.args]
+    if isinstance(x, Apply) and x.op == "transpose":
+        return [list(column) for column in zip(*entries(x.args[0]), strict=True)]
+    reader = Entries()
+    return [[reader.restored(to_term(entry)) for entry in row] for row in matrix_value(reader, x)]  # type: ignore[arg-type]

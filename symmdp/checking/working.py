@@ -1,0 +1,224 @@
+"""Checking a hand derivation, or one final answer."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from importlib import import_module
+from itertools import groupby
+
+from symmdp.answers.topics import entries, is_whole, read
+from symmdp.checking.expansion import Expansion
+from symmdp.checking.judge import Judge, vocabulary_of
+from symmdp.checking.lines import Claim, Line, has_quantity, read_lines
+from symmdp.checking.prose import RELATION
+from symmdp.checking.report import Check, CheckedLine
+from symmdp.checking.solving import SolvingJudge
+from symmdp.checking.verdicts import Judgement, Undecided, gravest
+from symmdp.errors import InputError, LimitError
+from symmdp.model import MDP
+from symmdp.progress import tracked
+from symmdp.syntax import to_text
+from symmdp.syntax.plain import outside_brackets, plain
+from symmdp.syntax.term import Apply, Quantity, Term, Words, apply, subterms
+
+MAX_WORKING = 2_000_000  # characters
+
+
+def check(
+    mdp: MDP | None, text: str, *, ask: str | None = None, solving: str | None = None, hint: bool = False
+) -> Check:
+    """Check a hand derivation line by line.
+
+    Parameters
+    ----------
+    mdp
+        The model, or None for statements about every MDP.
+    text
+        The working, as plain text, Unicode or LaTeX, with any prose.
+    ask
+        The quantity that the working should arrive at, such as "V(S0)".
+    solving
+        A condition on the parameters. Each line must then have the same solutions.
+    hint
+        Say where a line goes wrong and in what way, but show no true value.
+
+    Examples
+    --------
+    >>> import symmdp as sm
+    >>> report = sm.check(sm.load("cyclic"), "V(S2) = 0.7·4 + 0.3(3 + V(S0))\\n= 3.7 + 0.3V(S0)")
+    >>> [(line.verdict, line.mistake) for line in report.lines]
+    [('wrong', 'dropped-discount'), ('follows', None)]
+    """
+    if not isinstance(text, str) or not isinstance(mdp, MDP | None):
+        raise InputError("check takes a model, or None, and then the working as text")
+    if len(text) > MAX_WORKING:
+        raise LimitError(f"the working is longer than the limit of {MAX_WORKING:,} characters; split it up")
+    if (mdp is None and (ask or solving)) or (ask and solving):
+        raise InputError("give either a quantity to arrive at or a condition to solve, and with it a model")
+    report = (
+        in_general(text)
+        if mdp is None
+        else solved(mdp, text, solving)
+        if solving
+        else derived(mdp, text, ask)
+    )
+    if not report.lines:
+        raise InputError("there is no mathematics to check: no line has =, ≈ or an inequality")
+    return replace(report, lines=tuple(map(as_hint, report.lines))) if hint else report
+
+
+def checked(lines: Iterable[Line], judge: Callable[[Line], Iterable[Judgement]]) -> tuple[CheckedLine, ...]:
+    found = list(lines)
+    return tuple(
+        CheckedLine(line.number, line.text, line.read, judged(line, judge))
+        for line in tracked(found, "Checking", len(found))
+    )
+
+
+def judged(line: Line, judge: Callable[[Line], Iterable[Judgement]]) -> Judgement:
+    """One bad line does not stop the others, and a link that is wrong outweighs a later one that is hard."""
+    if line.fault:
+        return Judgement("unreadable", (sentence(line.fault),))
+    found: list[Judgement] = []
+    try:
+        for judgement in judge(line):
+            found.append(judgement)  # noqa: PERF402
+    except Undecided as error:
+        found.append(Judgement("undecided", (sentence(str(error)),)))
+    except InputError as error:
+        found.append(Judgement("unreadable", (sentence(error.cause),)))
+    return gravest(found)
+
+
+def sentence(cause: str) -> str:
+    first, _, rest = cause.partition(" ")
+    opening = (
+        first.capitalize()
+        if first in ("a", "an", "it", "the", "there", "this", "division", "something")
+        else first
+    )
+    return f"{opening} {rest}".strip() + "." * (not cause.endswith(("?", ".")))
+
+
+def as_hint(line: CheckedLine) -> CheckedLine:
+    return replace(line, judgement=replace(line.judgement, counterexample=(), repaired=None, evidence=()))
+
+
+def link_by_link(judge: Callable[[Claim, int], Judgement]) -> Callable[[Line], Iterator[Judgement]]:
+    return lambda line: (judge(claim, line.number) for claim in line.claims)
+
+
+def in_general(text: str) -> Check:
+    general = import_module("symmdp.checking.general")
+    return Check(checked(read_lines(text, general.VOCABULARY), link_by_link(general.GeneralJudge().judge)))
+
+
+def derived(mdp: MDP, text: str, ask: str | None) -> Check:
+    wanted = ask and asked_for(mdp, read(mdp, ask))
+    judge = Judge(mdp)
+    lines = checked(read_lines(text, vocabulary_of(mdp)), link_by_link(judge.judge))
+    right = [x for x, verdict in judge.found.items() if verdict in ("correct", "rounded")]
+    if not wanted:
+        shown = [as_typed(mdp, x) for x in right if isinstance(x, Quantity)]
+        conclusion = ("The working arrives at ", *listed(shown), ".") if shown else ()
+        return Check(lines, None, conclusion, mdp.notation)
+    missing = [x for x in wanted if Expansion(mdp)(x) not in right]
+    if missing:
+        return Check(
+            lines,
+            False,
+            ("The working does not arrive at a right value for ", *listed(missing), "."),
+            mdp.notation,
+        )
+    return Check(lines, True, ("The working arrives at the answer asked for.",), mdp.notation)
+
+
+def asked_for(mdp: MDP, x: Quantity) -> list[Quantity]:
+    """The quantities that an answer must give. A terminal state goes without saying."""
+    if is_whole(x) and (x.kind != "pi" or x.args):
+        return [x]
+    found = entries(mdp, x, "s" if x.kind == "pi" else None).items()
+    return [
+        each
+        for key, each in found
+        if key not in mdp.terminal and (x.kind != "pi" or len(mdp.actions(key)) > 1)
+    ]
+
+
+def as_typed(mdp: MDP, x: Quantity) -> Quantity:
+    return replace(x, policy=None) if x.policy == "pi" else x
+
+
+def listed(xs: list[Quantity]) -> Words:
+    words: list[str | Term] = [part for x in xs[:8] for part in (", ", x)][1:]
+    return (*words, f" and {len(xs) - 8} more") if len(xs) > 8 else tuple(words)
+
+
+def solved(mdp: MDP, text: str, condition: str) -> Check:
+    judge = SolvingJudge(mdp, condition)
+
+    def by_statement(line: Line) -> Iterator[Judgement]:
+        return (
+            judge.judge(list(claims), line.number)
+            for _, claims in groupby(line.claims, lambda claim: claim.statement)
+        )
+
+    lines = checked(read_lines(text, vocabulary_of(mdp), conditions=True), by_statement)
+    ending = ": the working solves it." if judge.solved else ": the working does not arrive at its solutions."
+    return Check(lines, judge.solved, ("To solve ", judge.stated, ending), mdp.notation)
+
+
+def judge_answer(
+    mdp: MDP, quantity: Quantity, typed: str, earlier: Iterable[tuple[Quantity, str]] = ()
+) -> Judgement:
+    """Judge one final answer, which may be given in any equivalent form, or rounded.
+
+    It `follows` if it is right from the `earlier` answers, and a wrong one names its mistake where one fits.
+
+    >>> import symmdp as sm
+    >>> cyclic = sm.load("cyclic").at(gamma="1/2")
+    >>> V0, V2 = read(cyclic, "V(S0)"), read(cyclic, "V(S2)")
+    >>> judge_answer(cyclic, V2, "4,75", earlier=[(V0, "7")]).verdict
+    'follows'
+    """
+    judge = Judge(mdp)
+    for number, (x, text) in enumerate([*earlier, (quantity, typed)], 1):
+        judgement = judged(answer_line(mdp, x, text, number), link_by_link(judge.judge))
+    return judgement
+
+
+def answer_line(mdp: MDP, x: Quantity, typed: str, number: int) -> Line:
+    """An answer as a line about the quantity asked, whether or not the student wrote its left side."""
+    text = " ".join(typed.split())
+    try:
+        relation = RELATION.search(outside := outside_brackets(spelt := plain(text[:MAX_WORKING])))
+    except InputError as error:
+        return Line(number, typed, fault=error.cause)
+    if relation and not any(word in outside[: relation.start()].split() for word in ("if", "for", "when")):
+        text = spelt[relation.start() :]
+    else:
+        text = "= " + text
+    line = next(read_lines(f"{to_text(x)} {text}", vocabulary_of(mdp)), None) if text.strip("= ") else None
+    if line is None or line.fault:
+        return Line(number, typed, fault=line.fault if line else "there is no answer")
+    last = line.claims[-1].about_first if line.claims else x
+    is_equation = isinstance(last, Apply) and last.op in ("=", "~", "in") and last.args[0] == x
+    if (
+        not is_equation
+        or has_quantity(last.children[1])
+        or any(getattr(y, "op", "") in ("sum", "dots", "argmax") for y in subterms(last))
+    ):
+        return Line(
+            number,
+            typed,
+            fault=f"an answer gives {to_text(x)} as a number, a formula in the parameters, or actions",
+        )
+    if any(claim.given and not within(mdp, claim.given) for claim in line.claims):
+        return Line(number, typed, fault="an answer covers the whole range of the parameters")
+    return replace(line, number=number, claims=(Claim(last, last),))
+
+
+def within(mdp: MDP, given: tuple[Term, ...]) -> bool:
+    try:
+        return bool(mdp.domain.implies(Expansion(mdp)(apply("and", *given))))
+    except InputError:
+        return False
