@@ -71,15 +71,19 @@ def moves(mdp: MDP, actions: Mapping[Hashable, Collection[Hashable]]) -> dict[Ha
 
 
 def bars(scene: Scene, ax: Axes | None) -> Axes:
-    """One bar for each quantity. The optimal policy is shown by the action values that decide it."""
+    """One bar for each quantity. The optimal policy is shown by Q*, with the worse actions pale."""
     scene.free(0)
+    mdp, pale = scene.model, []
     if not scene.numeric:
-        scene = scene.asking(*(Quantity("Q", x.args[:1], x.policy, x.steps) for x in scene.asked))
+        best, steps = _actions(scene), scene.choice().quantity.steps
+        Q = {(s, a): Quantity("Q", names(mdp, s, a), "*", steps) for s in best for a in mdp.actions(s)}
+        pale = [scene.label(Q[s, a]) for s, a in Q if a not in best[s]]
+        scene = scene.asking(*Q.values())
     if len(scene.quantities) > MAX_BARS:
         raise LimitError(
             f"{len(scene.quantities):,} bars are past the limit of {MAX_BARS}; name the quantities"
         )
-    return scene.titled(maps.bars({scene.label(x.quantity): float(x()) for x in scene.answers()}, ax))
+    return scene.titled(maps.bars({scene.label(x.quantity): float(x()) for x in scene.answers()}, pale, ax))
 
 
 def approximate(mdp: MDP, values: Mapping[Hashable, float], policy: Mapping, ax: Axes | None) -> Axes:
@@ -91,7 +95,7 @@ def approximate(mdp: MDP, values: Mapping[Hashable, float], policy: Mapping, ax:
         )
     if len(values) > MAX_BARS:
         return scene.titled(maps.spread(list(values.values()), ax))
-    return scene.titled(maps.bars({scene.label(*names(mdp, s)): x for s, x in values.items()}, ax))
+    return scene.titled(maps.bars({scene.label(*names(mdp, s)): x for s, x in values.items()}, ax=ax))
 
 
 def weights(scene: Scene, ax: Axes | None) -> Axes:

@@ -14,12 +14,13 @@ from symmdp.answers.choice import Choice
 from symmdp.answers.plot_scene import Scene
 from symmdp.errors import InputError
 from symmdp.model.quantities import action_set, names, state_of
+from symmdp.render.layout import length
 from symmdp.render.model import listed
 from symmdp.render.plots import charts
 from symmdp.render.plots.canvas import Floats
 from symmdp.render.plots.charts import Axis
 from symmdp.syntax import to_text
-from symmdp.syntax.term import UNDEFINED, Name, Quantity, Term, branches
+from symmdp.syntax.term import UNDEFINED, Name, Quantity, Term, Words, branches
 
 CURVE_SAMPLES, HEAT_SAMPLES, PHASE_SAMPLES = 600, 150, 400  # along each axis
 MOST_CURVES = 12
@@ -102,19 +103,13 @@ def _named(scene: Scene, policies: Sequence[Actions]) -> list[str]:
     """Each policy by what it does in the states that switch or, if those are many, by how it differs."""
 
     def doing(policy: Actions, states: Sequence[Hashable]) -> str:
-        parts = [
-            (
-                *(listed(((a,) for a in policy[s].children), " or ") or ("undefined",)),
-                " in ",
-                *names(scene.model, s),
-            )
-            for s in states[:MOST_NAMED]
-        ]
-        return scene.label(*listed(parts + [("…",)] * (len(states) > MOST_NAMED)))
+        parts = [(*_either(policy[s]), " in ", *names(scene.model, s)) for s in states[:MOST_NAMED]]
+        parts += [(f"and {len(states) - MOST_NAMED} more",)] * (len(states) > MOST_NAMED)
+        return scene.label(*listed(parts, ", " if sum(map(length, parts)) < 24 else ",\n"))
 
     states = _switching(policies) or [s for s in policies[0] if len(scene.model.actions(s)) > 1]
     if len(states) <= MOST_NAMED:
-        return [doing(policy, states) for policy in policies]
+        return ["best: " + doing(policy, states) for policy in policies]
     texts = ["policy 1"]
     for k, policy in enumerate(policies[1:], 1):
         changes = [[s for s in states if earlier[s] != policy[s]] for earlier in policies[:k]]
@@ -122,6 +117,10 @@ def _named(scene: Scene, policies: Sequence[Actions]) -> list[str]:
         changed = f"{k + 1}: as {nearest + 1}, but {doing(policy, changes[nearest])}"
         texts.append(changed if changes[nearest] else texts[nearest])
     return texts
+
+
+def _either(actions: Term) -> Words:
+    return listed(((action,) for action in actions.children), " or ") or ("undefined",)
 
 
 def _breakpoint(scene: Scene, point: Real) -> str:

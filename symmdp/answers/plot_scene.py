@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from symmdp.algebra import to_term
+from symmdp.algebra import to_term, variables
 from symmdp.answers.answer import Answer
 from symmdp.answers.choice import Choice
 from symmdp.answers.report import Report
@@ -120,13 +120,14 @@ class Scene:
         return min(marks) - margin if low is None else low, max(marks) + margin if high is None else high
 
     def axis(self, name: str, samples: int, around: Collection[float] = (), inside: bool = False) -> Axis:
-        """Evenly spaced points, with those `around`. They stop just short of the top, where γ = 1 is special.
+        """Evenly spaced points, with those `around`. A discount stops just short of 1, which is special.
 
-        Points `inside` also miss the bottom, and the round numbers at which actions tend to tie.
+        Points `inside` miss both ends, and the round numbers at which actions tend to tie.
         """
         low, high = self.ends(name, around)
         nudge = (high - low) * np.pi * 1e-5 * (1 + self.model.parameters.index(name))
-        points = np.linspace(low + inside * nudge, high - nudge / 2, samples)
+        short = inside or name in variables(self.model.discount)
+        points = np.linspace(low + inside * nudge, high - short * nudge / 2, samples)
         return Axis(
             self.label(Sym(name)), np.union1d(points, [x for x in around if low < x < high]), (low, high)
         )

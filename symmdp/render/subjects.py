@@ -1,6 +1,7 @@
 """The documents of the objects that lie below `render/`: derivations and models."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 from symmdp.display import Display
@@ -17,7 +18,8 @@ def document_of(subject: Display) -> Document:
     if isinstance(subject, MDP):
         return Document((subject.name or "Model",), model_blocks(subject), subject.notation)
     assert isinstance(subject, Derivation)
-    blocks = (*statement(subject), *working(subject), *verdict(subject))
+    setting = model_blocks(subject.model) if subject.model and subject.name else ()
+    blocks = (*setting, *statement(subject), *working(subject), *verdict(subject))
     return Document(subject.title, blocks, subject.model and subject.model.notation)
 
 
@@ -32,8 +34,10 @@ def data_of(subject: Display) -> dict[str, Any]:
 
 def statement(derivation: Derivation) -> tuple[Block, ...]:
     """The hypotheses and the claim. A worked solution needs no claim, since it ends in its answer."""
-    given = (Heading(("Hypotheses",)), equations(*derivation.hypotheses)) if derivation.hypotheses else ()
-    if derivation.model is not None and not given and derivation.verdict == "verified":
+    labelled = zip_longest(derivation.hypotheses, derivation.labels)
+    lines = tuple(Line(hypothesis, (label,) if label else ()) for hypothesis, label in labelled)
+    given = (Heading(("Hypotheses",)), Equations(lines)) if lines else ()
+    if derivation.model is not None and not (given or derivation.name) and derivation.verdict == "verified":
         return ()
     opening = () if derivation.steps and derivation.steps[0].heading else (Heading(("Proof",)),)
     return (*given, Heading(("Claim",)), equations(derivation.claim), *opening)

@@ -42,10 +42,14 @@ def curves(
     breakpoints: Mapping[float, str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw each labelled array against x. NaN leaves a gap, and ±∞ runs along the edge of the axes."""
+    """Draw each labelled array against x. NaN leaves a gap, a lone point is a dot, and ±∞ runs along an edge."""
     ax = canvas(ax, (7.6, 4.2) if len(values) + len(bands) > 4 else (6.4, 4.0))
     for (text, y), (dash, colour) in zip(values.items(), cycle(product(DASHES, COLOURS)), strict=False):
-        ax.plot(*_with_gaps(x.points, y), dash, color=colour, label=text if len(values) > 1 else None)
+        across, up = _with_gaps(x.points, y)
+        ax.plot(across, up, dash, color=colour, label=text if len(values) > 1 else None)
+        gaps = np.pad(np.isnan(up), 1, constant_values=True)
+        if (alone := gaps[:-2] & ~gaps[1:-1] & gaps[2:]).any():
+            ax.plot(across[alone], up[alone], "o", color=colour, markersize=5, clip_on=False)
         _mark_infinite(ax, x.points, y, colour)
     tints: dict[str, str] = {}
     for band in bands:
@@ -86,10 +90,14 @@ def _window(values: Floats, x: Floats, breakpoints: Sequence[float] = ()) -> tup
         return -1, 1
     at_breakpoints = finite[:, np.searchsorted(x, breakpoints).clip(max=len(x) - 1)]
     usual = np.append(np.nanquantile(curves, [0.14, 0.86], axis=1), at_breakpoints)
-    low, high = np.nanmin(usual), np.nanmax(usual)
-    least, most, spread = np.nanmin(finite), np.nanmax(finite), high - low
-    low = least if low - least <= spread or not spread else low
-    high = most if most - high <= spread or not spread else high
+    nearly_all, least, most = (
+        np.nanquantile(curves, [0.01, 0.99], axis=1),
+        np.nanmin(finite),
+        np.nanmax(finite),
+    )
+    far = 2 * np.ptp(nearly_all) or np.inf
+    low = np.nanmin(usual) if least < nearly_all.min() - far else least
+    high = np.nanmax(usual) if most > nearly_all.max() + far else most
     margin = 0.06 * (high - low if high - low > 1e-9 * abs(high) else abs(high) or 1)
     return low - margin, high + margin
 
@@ -146,6 +154,6 @@ def phase_diagram(x: Axis, y: Axis, regions: Mapping[str, Floats], ax: Axes | No
             ax.contourf(x.points, y.points, 1.0 * inside, [0.5, 1.5], colors=tint, hatches=[hatch])
             ax.contour(x.points, y.points, 1.0 * inside, [0.5], colors=INK, linewidths=0.8)
             key.append(Patch(fc=tint, ec=INK, lw=0.5, hatch=hatch, label=text))
-    ax.legend(handles=key, title="optimal", loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
+    ax.legend(handles=key, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
     ax.set(xlabel=x.label, ylabel=y.label, xlim=x.ends, ylim=y.ends)
     return ax

@@ -123,14 +123,17 @@ def spread(values: Sequence[float], ax: Axes | None = None) -> Axes:
     return tidy(ax, "value", "states")
 
 
-def bars(values: Mapping[str, float], ax: Axes | None = None) -> Axes:
+def bars(values: Mapping[str, float], pale: Collection[str] = (), ax: Axes | None = None) -> Axes:
     """Draw a bar for each labelled value, with its number at the end."""
     ax = canvas(ax, (6.0, 1 + 0.3 * len(values)))
     lengths = np.nan_to_num(list(values.values()), posinf=0, neginf=0)
     drawn = ax.barh(range(len(values)), lengths, 0.65, color=np.where(lengths < 0, COLOURS[1], COLOURS[0]))
     ax.bar_label(drawn, list(figures(values).values()), padding=3)
+    for text, bar in zip(values, drawn, strict=True):
+        bar.set_alpha(0.35 if text in pale else 1)
     ax.axvline(0, color=INK, lw=0.8)
     ax.set_yticks(range(len(values)), list(values))
     ax.set_ylim(len(values) - 0.4, -0.6)
+    ax.use_sticky_edges = not (lengths < 0).any()
     ax.margins(x=0.15)
     return tidy(ax, "", "")
