@@ -52,6 +52,9 @@ class HtmlWriter(Writer):
     def equations(self, rows: list[Row]) -> str:
         return "\n".join(map(self.row, rows))
 
+    def aside(self, words: Words) -> str:
+        return f'<p class="aside">{self.words(words)}</p>'
+
     def row(self, row: Row) -> str:
         head, pieces = self.chained(row)
         ghost = "" if row.head is None else f'<span class="ghost">{head and self.math(head)}</span>'

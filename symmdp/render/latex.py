@@ -59,6 +59,9 @@ class LatexWriter(Writer):
     def equations(self, rows: list[Row]) -> str:
         return "\n".join(map(self.row, rows))
 
+    def aside(self, words: Words) -> str:
+        return rf"\mdpitem{{}}{{\mdpdetail{{{self.words(words)}}}}}"
+
     def row(self, row: Row) -> str:
         head, pieces = self.chained(row)
         if row.head is not None:
@@ -128,4 +131,4 @@ def write(document: Document) -> str:
 
 def write_fragment(document: Document) -> str:
     r"""LaTeX to \input into a document of one's own."""
-    return f"% Needs \\usepackage{{{PACKAGES}}}\n{_macros()}\n{_body(document)}"
+    return f"% Needs \\usepackage{{{PACKAGES}}}\n{_macros()}\n{{\\raggedright\n{_body(document)}\\par}}\n"

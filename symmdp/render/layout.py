@@ -11,6 +11,7 @@ from symmdp.syntax.term import TRUE, Apply, Num, Term, Words, branches, joined, 
 
 PAGE = 78  # characters of a formula that a typeset line holds
 BESIDE_A_REASON = 52  # the same, where the line has a reason in its margin
+LONGEST_REASON = 80  # that stands in the margin
 LONGEST_HEAD = 20  # a chain is not aligned under a left side longer than this
 GAP = 3  # between the columns of a table
 

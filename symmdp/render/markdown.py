@@ -66,6 +66,9 @@ class MarkdownWriter(Writer):
             parts.append(self.fold(Fold(("Smaller steps",), (Equations(folded),))))
         return "\n\n".join(filter(None, parts))
 
+    def aside(self, words: Words) -> str:
+        return "&emsp;" * 4 + self.words(words)
+
     def aligned(self, rows: list[Row]) -> str:
         beside = all(length((row.statement,)) <= PAGE - 10 for row in rows)
         lines = []

@@ -39,6 +39,9 @@ class TypstWriter(Writer):
     def equations(self, rows: list[Row]) -> str:
         return "\n".join(map(self.row, rows))
 
+    def aside(self, words: Words) -> str:
+        return f"#pad(left: 5em, margin[{self.words(words)}])"
+
     def row(self, row: Row) -> str:
         head, pieces = self.chained(row)
         ghost = "" if row.head is None else f"#hide(${head or 'quad'}$);"

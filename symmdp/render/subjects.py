@@ -33,14 +33,20 @@ def data_of(subject: Display) -> dict[str, Any]:
 
 
 def statement(derivation: Derivation) -> tuple[Block, ...]:
-    """The hypotheses and the claim. A worked solution needs no claim, since it ends in its answer."""
+    """What comes before the steps. A worked solution needs no claim, since it ends in its answer."""
+    worked = derivation.model is not None and not (derivation.hypotheses or derivation.name)
+    if worked and derivation.verdict == "verified":
+        return ()
+    opening = () if derivation.steps and derivation.steps[0].heading else (Heading(("Proof",)),)
+    return (*stated(derivation), *opening)
+
+
+def stated(derivation: Derivation) -> tuple[Block, ...]:
+    """The hypotheses, with their labels, and the claim."""
     labelled = zip_longest(derivation.hypotheses, derivation.labels)
     lines = tuple(Line(hypothesis, (label,) if label else ()) for hypothesis, label in labelled)
     given = (Heading(("Hypotheses",)), Equations(lines)) if lines else ()
-    if derivation.model is not None and not (given or derivation.name) and derivation.verdict == "verified":
-        return ()
-    opening = () if derivation.steps and derivation.steps[0].heading else (Heading(("Proof",)),)
-    return (*given, Heading(("Claim",)), equations(derivation.claim), *opening)
+    return (*given, Heading(("Claim",)), equations(derivation.claim))
 
 
 def working(derivation: Derivation) -> tuple[Block, ...]:

@@ -4,7 +4,7 @@ import re
 import textwrap
 from itertools import zip_longest
 
-from symmdp.render.document import Block, Document, Heading, Item, Table
+from symmdp.render.document import Block, Document, Heading, Item, Paragraph, Table
 from symmdp.render.flow import wrapped
 from symmdp.render.layout import Row, panels
 from symmdp.render.writer import Writer
@@ -58,6 +58,9 @@ class TextWriter(Writer):
             shown += [f"  {a:{margin}}{b}" for a, b in zip_longest(lines, above + reason, fillvalue="")]
             shown += self.indented(row.detail, "    │ ") if row.unfolded else []
         return "\n".join(shown)
+
+    def aside(self, words: Words) -> str:
+        return "\n".join(self.indented((Paragraph(words),), " " * 8))
 
     def formula(self, row: Row) -> list[str]:
         if any(isinstance(x, Apply) and x.op in ("matrix", "cases") for x in subterms(row.statement)):

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from dataclasses import replace
 
 from symmdp.render.document import (
     Block,
@@ -19,7 +20,7 @@ from symmdp.render.document import (
     Verbatim,
 )
 from symmdp.render.flow import FlowingPrinter, pieces
-from symmdp.render.layout import LONGEST_HEAD, Row, length, links, rows
+from symmdp.render.layout import LONGEST_HEAD, LONGEST_REASON, Row, length, links, rows
 from symmdp.syntax import Notation
 from symmdp.syntax.symbols import Target
 from symmdp.syntax.term import ZERO, Apply, Term, Words, joined
@@ -47,8 +48,8 @@ class Writer(ABC):
                 return self.heading(words, level)
             case Paragraph(words):
                 return self.paragraph(words)
-            case Equations(lines):
-                return self.equations(rows(block)) if lines else ""
+            case Equations():
+                return self.working(rows(block))
             case Fold():
                 return self.fold(block)
             case Table():
@@ -65,6 +66,17 @@ class Writer(ABC):
                 return self.space(lines)
             case PageBreak():
                 return self.page_break()
+
+    def working(self, rows: list[Row]) -> str:
+        """A reason that is too long for the margin goes under its line."""
+        parts, run = [], []
+        for row in rows:
+            if length(row.reason) <= LONGEST_REASON or row.detail:
+                run.append(row)
+            else:
+                parts += [self.equations([*run, replace(row, reason=())]), self.aside(row.reason)]
+                run = []
+        return self.separator.join([*parts, self.equations(run)] if run else parts)
 
     def words(self, words: Words) -> str:
         return "".join(self.text(x) if isinstance(x, str) else self.inline(x) for x in words)
@@ -110,6 +122,9 @@ class Writer(ABC):
 
     @abstractmethod
     def equations(self, rows: list[Row]) -> str: ...
+
+    @abstractmethod
+    def aside(self, words: Words) -> str: ...
 
     @abstractmethod
     def table(self, table: Table) -> str: ...

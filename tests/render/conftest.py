@@ -74,7 +74,7 @@ def long():
     """Formulas and tables that are several pages wide."""
     wide = matrix([[(1 + k * GAMMA) / (2 - GAMMA**3) for k in range(24)]] * 2)
     choices = apply("max", *(term(k) + GAMMA * value(f"state number {k}") for k in range(12)))
-    by_cases = cases([(polynomial(1), apply("<", GAMMA, Fraction(1, 2))), (INFINITY, TRUE)])
+    by_cases = cases([(polynomial(1), apply("<", polynomial(0), 1)), (INFINITY, TRUE)])
     rights = [polynomial(1) / polynomial(2), term(Fraction(7**200, 3**300)), wide, choices, by_cases]
     sweeps = Table(tuple((f"k = {k}",) for k in range(30)), (tuple((term(10**6 + k),) for k in range(30)),))
     formulas = Table((("state",), ("value",)), (((Name("A"),), (rights[0],)),))
