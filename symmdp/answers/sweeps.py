@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from symmdp.algebra import to_sympy
 from symmdp.algebra.extremes import Mixture, Spline, length, value_term
@@ -25,6 +25,9 @@ from symmdp.render.subjects import working
 from symmdp.solve.iteration import Row, action_values, best_actions
 from symmdp.syntax import to_source
 from symmdp.syntax.term import Quantity, Term, Words, term
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MOST_COLUMNS = 8  # of values; of more, the first few and the last two are shown
 MOST_UNFOLDED = 200  # cells that a displayed table can unfold
@@ -77,6 +80,11 @@ class Sweeps(Analysis):
     def bounds(self) -> list[float]:
         """γᵏ times the first error, which the error after k sweeps cannot exceed."""
         return [self.errors[0] * as_float(self.model.discount) ** k for k in range(len(self))]
+
+    def draw(self, ax: Axes | None = None) -> Axes:
+        from symmdp.render.plots.returns import convergence
+
+        return convergence(self.errors, self.bounds, ax)
 
     @cached_property
     def finding(self) -> Finding:
