@@ -64,8 +64,7 @@ def _print(text: str) -> None:
     sys.stdout.write(for_terminal(text, sys.stdout.encoding))
 
 
-def open_model(model: str, at: tuple[str, ...] = ()) -> "MDP":
-    """The model, with the values of --at written in."""
+def settings(at: tuple[str, ...]) -> dict[str, str]:
     values: dict[str, str] = {}
     for setting in at:
         name, _, value = (part.strip() for part in setting.partition("="))
@@ -73,6 +72,12 @@ def open_model(model: str, at: tuple[str, ...] = ()) -> "MDP":
             raise InputError(f"--at {setting}: write NAME=VALUE, as in --at gamma=0.9")
         if values.setdefault(name, value) != value:
             raise InputError(f"--at gives {name} two values, {values[name]} and {value}")
+    return values
+
+
+def open_model(model: str, at: tuple[str, ...] = ()) -> "MDP":
+    """The model, with the values of --at written in."""
+    values = settings(at)
     with located(file=model):
         return sm.load(model).at(values)
 
@@ -221,6 +226,33 @@ def check(
         report = sm.check(mdp, read_text(files[-1]), ask=ask, solving=solving, hint=hint)
     out.show(report)
     return int(not report.holds)
+
+
+@app.command
+def prove(
+    theorem: str | None = None, /, *, model: str | None = None, at: At = (), out: Output = TERMINAL
+) -> int:
+    """Show a theorem's checked proof, or list the theorems.
+
+    Parameters
+    ----------
+    model
+        State the theorem for this model.
+    """
+    if theorem is None:
+        out.show(sm.theorems())
+        return 0
+    proof = sm.prove(theorem, open_model(model) if model else None, **settings(at))
+    out.show(proof)
+    return int(proof.verdict != "verified")
+
+
+@app.command
+def verify(file: Path, /, *, out: Output = TERMINAL) -> int:
+    """Check again the JSON that prove or solve wrote, whatever verdict it holds."""
+    verification = sm.verify(file)
+    out.show(verification)
+    return int(verification.verdict != "verified")
 
 
 @app.command

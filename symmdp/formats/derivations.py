@@ -4,8 +4,7 @@ A statement is a string. The rare one that would not read back, being very long 
 is a tree instead. The theorems that are cited come with it, proofs and all.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -13,15 +12,14 @@ from symmdp.errors import InputError, LimitError
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
 from symmdp.model.written import quoted
-from symmdp.proof.axioms import AXIOMS, VOCABULARY, axiom, is_axiom, read
+from symmdp.proof.axioms import AXIOMS, axiom, is_axiom
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import head, is_function
-from symmdp.syntax import from_json, parse, to_json, to_text
+from symmdp.proof.reading import Reader, reader_for
+from symmdp.syntax import from_json, to_json, to_text
 from symmdp.syntax.term import Apply, Name, Sym, Term, Words, subterms
 
 MAX_STEP_DEPTH = 40  # of steps inside steps
-
-Reader = Callable[[str], Term]
 
 
 def derivation_data(derivation: Derivation) -> dict[str, Any]:
@@ -43,29 +41,10 @@ def derivation_data(derivation: Derivation) -> dict[str, Any]:
 def derivation_from(data: object, model: MDP | None = None) -> Derivation:
     """The derivation that `derivation_data` describes. A stored verdict is not read."""
     lemmas: dict[str, Derivation] = {}
-    for entry in _field(data, "lemmas", list, "a derivation", []):
+    for entry in saved_field(data, "lemmas", list, "a derivation", []):
         lemma = _derivation(entry, None, lemmas)
         lemmas[lemma.name] = lemma
     return _derivation(data, model, lemmas)
-
-
-def statement_reader(model: MDP | None) -> Reader:
-    """Reads with the model's names or, failing that, with those of a general proof."""
-    if model is None:
-        return read
-    general = replace(VOCABULARY, symbols=(*VOCABULARY.symbols, *model.vocabulary.symbols))
-
-    @cache
-    def reader(text: str) -> Term:
-        try:
-            return parse(text, model.vocabulary)
-        except InputError as error:
-            try:
-                return parse(text, general)
-            except InputError:
-                raise error from None
-
-    return reader
 
 
 def _cited(steps: Sequence[Step], seen: set[int]) -> Iterator[Derivation]:
@@ -79,7 +58,7 @@ def _cited(steps: Sequence[Step], seen: set[int]) -> Iterator[Derivation]:
 
 
 def _data(derivation: Derivation, names: Mapping[int, str]) -> dict[str, Any]:
-    reader = statement_reader(derivation.model)
+    reader = reader_for(derivation.model)
 
     @cache
     def written(x: Term) -> object:
@@ -97,6 +76,7 @@ def _data(derivation: Derivation, names: Mapping[int, str]) -> dict[str, Any]:
             "premises": [*map(written, step.premises)],
             "witness": [*map(written, step.witness)],
             "substeps": [*map(step_data, step.substeps)],
+            "unfolded": step.unfolded,
         }
         return {"statement": written(step.statement), "rule": step.rule} | {
             k: v for k, v in optional.items() if v
@@ -131,12 +111,12 @@ def _reads_back(x: Term, text: str, reader: Reader) -> bool:
 
 
 def _derivation(data: object, model: MDP | None, lemmas: Mapping[str, Derivation]) -> Derivation:
-    reader, name = statement_reader(model), _field(data, "name", str, "a derivation", "")
+    reader, name = reader_for(model), saved_field(data, "name", str, "a derivation", "")
     whose = f" of {name}" if name else ""
 
     def term(x: object, where: str) -> Term:
         try:
-            return saved_term(x, reader)
+            return _term(x, reader)
         except InputError as error:
             raise type(error)(f"{where}{whose}, {quoted(x)}: {error}") from None
 
@@ -148,30 +128,31 @@ def _derivation(data: object, model: MDP | None, lemmas: Mapping[str, Derivation
     def step(entry: object, place: tuple[int, ...]) -> Step:
         where = f"step {'.'.join(map(str, place))}"
         reason, heading, cites = (
-            _field(entry, key, str, where, "") for key in ("reason", "heading", "cites")
+            saved_field(entry, key, str, where, "") for key in ("reason", "heading", "cites")
         )
         premises, witness, substeps = (
-            _field(entry, k, list, where, []) for k in ("premises", "witness", "substeps")
+            saved_field(entry, k, list, where, []) for k in ("premises", "witness", "substeps")
         )
         if cites and cites not in AXIOMS and cites not in lemmas:
             raise InputError(f"{where}{whose} cites {cites}, which is neither an axiom nor an earlier lemma")
         return Step(
-            term(_field(entry, "statement", object, where), where),
-            _field(entry, "rule", str, where),
+            term(saved_field(entry, "statement", object, where), where),
+            saved_field(entry, "rule", str, where),
             tuple(term(x, f"a premise of {where}") for x in premises),
             (reason,) if reason else (),
             (heading,) if heading else (),
             tuple(term(x, f"a witness of {where}") for x in witness),
             steps(substeps, place),
             axiom(cites) if cites in AXIOMS else lemmas.get(cites),
+            bool(saved_field(entry, "unfolded", object, where, False)),
         )
 
-    hypotheses = tuple(term(x, "a hypothesis") for x in _field(data, "hypotheses", list, "a derivation"))
-    labels = tuple(map(str, _field(data, "labels", list, "a derivation", [])))
+    hypotheses = tuple(term(x, "a hypothesis") for x in saved_field(data, "hypotheses", list, "a derivation"))
+    labels = tuple(map(str, saved_field(data, "labels", list, "a derivation", [])))
     return Derivation(
-        (_field(data, "title", str, "a derivation", ""),),
-        term(_field(data, "claim", object, "a derivation"), "the claim"),
-        steps(_field(data, "steps", list, "a derivation"), ()),
+        (saved_field(data, "title", str, "a derivation", ""),),
+        term(saved_field(data, "claim", object, "a derivation"), "the claim"),
+        steps(saved_field(data, "steps", list, "a derivation"), ()),
         hypotheses,
         model,
         name,
@@ -179,18 +160,18 @@ def _derivation(data: object, model: MDP | None, lemmas: Mapping[str, Derivation
     )
 
 
-def saved_term(x: object, reader: Reader) -> Term:
+def _term(x: object, reader: Reader) -> Term:
     match x:
         case str():
             return reader(x)
         case {"tree": tree}:
             return from_json(tree)
         case {"and": list(parts)} | {"tuple": list(parts)} if len(x) == 1:
-            return Apply(next(iter(x)), tuple(saved_term(part, reader) for part in parts))
+            return Apply(next(iter(x)), tuple(_term(part, reader) for part in parts))
     raise InputError("a statement is written as a string")
 
 
-def _field(data: object, key: str, kind: type, where: str, default: object = None) -> Any:
+def saved_field(data: object, key: str, kind: type, where: str, default: object = None) -> Any:
     if not isinstance(data, dict):
         raise InputError(f"{where} must be an object, not {quoted(data)}")
     if (value := data.get(key, default)) is None:

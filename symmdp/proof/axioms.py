@@ -1,22 +1,9 @@
 """All that proofs take for granted beyond arithmetic: standard facts about sums, limits and expectations."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from symmdp.proof.derivation import Derivation
-from symmdp.syntax import Vocabulary, parse
-from symmdp.syntax.term import Term
-
-VOCABULARY = Vocabulary(
-    symbols=("gamma", "r_min", "r_max", "Terminal", "Rewards"),
-    functions=(
-        "Phi",
-        "converges",
-        "V'",
-        "Q'",
-        *(letter + prime for letter in "fghuw" for prime in ("", "'")),
-    ),
-    general=True,
-)
+from symmdp.proof.reading import read
 
 # name: title, hypotheses…, claim
 AXIOMS = {
@@ -66,12 +53,6 @@ AXIOMS = {
     ),
     "known-value": ("what is given is known", "E[f(Y) | C, Y = y] = E[f(y) | C, Y = y]"),
 }
-
-
-@lru_cache(maxsize=4096)
-def read(text: str) -> Term:
-    """A statement about every model, as it is typed in a proof."""
-    return parse(text, VOCABULARY)
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from symmdp.errors import InputError
-from symmdp.proof import averages, classes, model_rules, returns, rules
+from symmdp.proof import averages, chance_rules, classes, dynamics, model_rules, returns, rules
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import conjuncts
@@ -17,12 +17,15 @@ RULES: dict[str, Callable[[Context, Step], None]] = {
     "backward induction": model_rules.backward_induction,
     "cite": rules.cite,
     "definition": model_rules.definition,
+    "dynamics": dynamics.dynamics,
     "generalise": rules.generalise,
     "induction": rules.induction,
     "instantiate": rules.instantiate,
     "long run": averages.long_run,
     "period": classes.period,
     "return": returns.returns,
+    "plans": chance_rules.plans,
+    "probability": chance_rules.probability,
     "solution": model_rules.solution,
     "termwise": rules.termwise,
 }

@@ -9,7 +9,20 @@ from symmdp.syntax import spelling
 from symmdp.syntax.kinds import SPELLINGS
 from symmdp.syntax.notation import DEFAULT, Notation
 from symmdp.syntax.symbols import BINDERS, ENCLOSING, GREEK, INFIX, PIECES, SUPERSCRIPTS, Target, fill
-from symmdp.syntax.term import GIVEN, TRUE, Apply, Binder, Name, Num, Quantity, Sym, Term, branches, operands
+from symmdp.syntax.term import (
+    GIVEN,
+    TRUE,
+    Apply,
+    Binder,
+    Name,
+    Num,
+    Quantity,
+    Sym,
+    Term,
+    branches,
+    operands,
+    subterms,
+)
 
 TEXT, LATEX, TYPST, SOURCE = Target
 TALL = re.compile(r"\\(frac|sum|begin|left)")
@@ -105,9 +118,8 @@ class Printer:
                 return self.below(self(Apply("norm", (body,))), self(p))
             case "abs", (body,):
                 inside = self(body)
-                return self.filled(
-                    ENCLOSING["abs"], self.piece("brackets", inside) if "|" in inside else inside
-                )
+                nested = any(isinstance(y, Apply) and y.op in ("abs", "norm") for y in subterms(body))
+                return self.filled(ENCLOSING["abs"], self.piece("brackets", inside) if nested else inside)
             case op, args if op in ENCLOSING:
                 return self.filled(ENCLOSING[op], self.listed(args))
             case op, (index, *args) if op.endswith("_"):
@@ -232,14 +244,21 @@ class Printer:
 
     def quantity(self, x: Quantity) -> str:
         head = self.head(x)
-        if x.kind == "b" and len(x.args) > 1:
-            history = ", ".join(self.piece("gap").join(map(self, operands(y, "tuple"))) for y in x.args[1:])
-            return self.piece(
-                "call", head, self.piece("brackets", self.piece("given", self(x.args[0]), history))
-            )
+        if (x.kind == "b" and len(x.args) > 1) or (x.kind == "J" and x.args):
+            steps = x.args[x.kind == "b" :]
+            history = ", ".join(self.piece("gap").join(map(self, operands(y, "tuple"))) for y in steps)
+            inside = self.piece("given", self(x.args[0]), history) if x.kind == "b" else history
+            return self.piece("call", head, self.piece("brackets", inside))
+        if x.kind == "Pr" and self.target is SOURCE:
+            return self.call(head, tuple(Name(self.event(y)) if y.children else y for y in x.args))
         return self.call(
             head, (x.args[1], GIVEN, x.args[0]) if x.kind == "pi" and len(x.args) == 2 else x.args
         )
+
+    def event(self, x: Term) -> str:
+        """r = 5 or G >= 5, as it is typed rather than as SymPy has it."""
+        assert isinstance(x, Apply)
+        return f" {x.op} ".join(map(self, x.args))
 
     def head(self, x: Quantity) -> str:
         if x.kind == "pi" and x.policy and x.policy.rstrip("'") == "pi":

@@ -12,11 +12,24 @@ from lark import Token
 
 from symmdp.errors import InputError, suggestion
 from symmdp.syntax import binders
+from symmdp.syntax.events import events
 from symmdp.syntax.kinds import KINDS, SPELLINGS
 from symmdp.syntax.plain import group, outside_brackets
-from symmdp.syntax.quantities import DYNAMICS, Labels, marks, policy_named, script, with_arguments
+from symmdp.syntax.quantities import DYNAMICS, Labels, marks, policy_named, script, split, with_arguments
 from symmdp.syntax.symbols import GREEK
-from symmdp.syntax.term import FALSE, INFINITY, TRUE, UNDEFINED, Apply, Name, Quantity, Sym, Term, apply
+from symmdp.syntax.term import (
+    FALSE,
+    GIVEN,
+    INFINITY,
+    TRUE,
+    UNDEFINED,
+    Apply,
+    Name,
+    Quantity,
+    Sym,
+    Term,
+    apply,
+)
 from symmdp.syntax.vocabulary import GENERAL, SPELT_OUT, Vocabulary, canonical
 
 KEYWORDS: dict[str, tuple[str, Any]] = {
@@ -82,7 +95,7 @@ class Words:
         whole = WORD.match(text, at)
         if found := binders.HEAD.match(text, at):
             self.choosing = False
-            return self.emit(*binders.read(found, self.bound, self.inner))
+            return self.emit(*binders.read(found, self.bound, self.inner, self.vocabulary.general))
         if whole and whole[0] in KEYWORDS and whole[0] not in self.vocabulary.symbols:
             return self.emit(*KEYWORDS[whole[0]], whole.end())
         span = SPAN.match(text, at)
@@ -143,7 +156,10 @@ class Words:
             if takes:
                 self.emit("FUNCTION", partial(Apply, name), end)
             return bool(takes)
-        if args := Labels(self.vocabulary, self.bound).fitting(bracket[0], DYNAMICS[name]):
+        args = Labels(self.vocabulary, self.bound).fitting(bracket[0], DYNAMICS[name])
+        if name == "Pr" and all(isinstance(arg, Name) or arg == GIVEN for arg in args or ()):
+            return False  # it is a quantity
+        if args:
             self.emit("ATOM", Apply(name, args), bracket[1])
         return bool(args)
 
@@ -168,7 +184,11 @@ class Words:
                 bracket = None
             if self.vocabulary.general or KINDS[kind] == ("#",):
                 return self.quantity_of_terms(head, end, bracket and bracket[0], is_symbol)
-            if bracket:
+            if kind == "J" and (later := self.bracket(end)) and self.is_history(later[0]):
+                head, end = replace(head, args=Labels(self.vocabulary, ()).steps(later[0])), later[1]
+            elif bracket and kind == "Pr":
+                head, end = replace(head, args=events(bracket[0], self.vocabulary, self.inner)), bracket[1]
+            elif bracket:
                 args = Labels(self.vocabulary, self.bound).arguments(kind, bracket[0])
                 head, end = replace(head, args=args), bracket[1]
         except InputError:
@@ -184,6 +204,12 @@ class Words:
         self.choosing = kind == "pi" and len(head.args) < 2
         self.emit("ATOM", head, end)
         return True
+
+    def is_history(self, text: str) -> bool:
+        """Whether the bracket after J, in a model with observations, holds a history rather than a factor."""
+        labels, first = self.vocabulary.labels, split(text, ",;")[0].strip()
+        acts = any(labels["a"].find(first[: gap.start()]) for gap in re.finditer(r" (?![-+*/] )|$", first))
+        return bool(self.vocabulary.observations and (acts or labels["o"].find(first)))
 
     def head(self, kind: str, start: int) -> tuple[Quantity, int]:
         primes = re.compile("'*" if kind == "pi" else "").match(self.text, start)

@@ -3,8 +3,8 @@
 import pytest
 
 from symmdp.model import MDP
-from symmdp.proof.axioms import read
 from symmdp.proof.derivation import Derivation, Step
+from symmdp.proof.reading import read
 from symmdp.syntax import parse
 
 

@@ -87,7 +87,7 @@ def advantage_mean_zero(proof: Proof) -> None:
     "E[delta_t | S_t = s, A_t = a] = A^pi(s, a) and E[delta_t | S_t = s] = 0",
     *(RETURNS, TRAJECTORY, POLICY_TOTAL, ADVANTAGE),
     {
-        "p sums to 1": "forall s, a: sum_{s'} p(s' | s, a) = 1",
+        "total probability": "forall t, s, a: sum_{s'} Pr(S_{t+1} = s' | S_t = s, A_t = a) = 1",
         "definition of δ": "forall t: delta_t = R_{t+1} + gamma v_pi(S_{t+1}) - v_pi(S_t)",
     },
     *("t in N", "s in S", "a in A"),
@@ -101,8 +101,8 @@ def td_error_mean(proof: Proof) -> None:
         "the state is given",
         by=[
             "known-value with f(y) = v_pi(y); Y = S_t; y = s; C = (A_t = a)",
-            "mean-of-next with f(y) = v_pi(s)",
-            "p sums to 1",
+            "expectation-sum with f(y) = v_pi(s); Y = S_{t+1}; D = S; C = (S_t = s and A_t = a)",
+            "total probability with t = t; s = s; a = a",
         ],
         label="known",
     )

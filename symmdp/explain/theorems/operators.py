@@ -77,12 +77,12 @@ def _backup(values: str) -> str:
 
 NEXT_GAP = "gamma sum_{s'} p(s' | s, a) (u(s') - w(s'))"
 BY_POLICY = {
-    "f is u after the policy operator": f"forall s: f(s) = sum_a pi(a | s) {_backup('u')}",
-    "g is w after the policy operator": f"forall s: g(s) = sum_a pi(a | s) {_backup('w')}",
+    "f is the policy operator on u": f"forall s: f(s) = sum_a pi(a | s) {_backup('u')}",
+    "g is the policy operator on w": f"forall s: g(s) = sum_a pi(a | s) {_backup('w')}",
 }
 BY_OPTIMALITY = {
-    "u' is u after the optimality operator": f"forall s: u'(s) = max_a {_backup('u')}",
-    "w' is w after the optimality operator": f"forall s: w'(s) = max_a {_backup('w')}",
+    "u' is the optimality operator on u": f"forall s: u'(s) = max_a {_backup('u')}",
+    "w' is the optimality operator on w": f"forall s: w'(s) = max_a {_backup('w')}",
 }
 
 

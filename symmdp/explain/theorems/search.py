@@ -8,39 +8,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import product
 
-from symmdp.explain.theorems.matching import guesses, hole
+from symmdp.explain.theorems.sources import Source, natural, quantifiers, wanted
 from symmdp.proof.arithmetic import does_follow
 from symmdp.proof.context import Context, supposable
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import (
-    FIXED_SETS,
-    NATURALS,
-    UNDERSTOOD,
     Bindings,
     body_at,
     bounds,
     conjuncts,
-    head,
     instance,
     is_limit,
     membership,
 )
 from symmdp.proof.rules import arbitrary
-from symmdp.proof.verdict import Refuted, Unknown
+from symmdp.proof.verdict import Refuted
 from symmdp.syntax.term import (
     RELATIONS,
     Apply,
     Binder,
     Sym,
     Term,
-    Words,
     apply,
     equation,
-    free_symbols,
-    joined,
     subterms,
 )
 
@@ -53,16 +46,6 @@ class Stuck(Exception):
 
     def __init__(self, step: Step) -> None:
         self.step = step
-
-
-@dataclass(frozen=True)
-class Source:
-    """A theorem or a quantified statement that a line may use, with any values that its author gave."""
-
-    what: Derivation | Term
-    name: Words
-    given: Bindings = field(default_factory=dict)
-    grounds: tuple[Step, ...] = ()  # that establish the statement
 
 
 @dataclass
@@ -115,7 +98,7 @@ class Search:
 
         steps, failures = [], []
         for source in sources:
-            for values in _wanted(context, source, goal, _statements(steps)):
+            for values in wanted(context, source, goal, _statements(steps)):
                 try:
                     others = [other for other in sources if other is not source]
                     steps.append(self._instance(context, source, values, facts, others))
@@ -145,11 +128,18 @@ class Search:
         where = (" with ", *[word for x in changed for word in (", ", x)][1:]) if changed else ()
         if isinstance(lemma := source.what, Derivation):
             step = Step(
-                instance(lemma.claim, values), "cite", facts, (*source.name, *where), (), changed, (), lemma
+                natural(instance(lemma.claim, values)),
+                "cite",
+                facts,
+                (*source.name, *where),
+                (),
+                changed,
+                (),
+                lemma,
             )
-            needs = [instance(hypothesis, values) for hypothesis in lemma.hypotheses]
+            needs = [natural(instance(hypothesis, values)) for hypothesis in lemma.hypotheses]
         else:
-            general, needs, witness = lemma, [], tuple(values[x.variable] for x in _quantifiers(lemma))
+            general, needs, witness = lemma, [], tuple(values[x.variable] for x in quantifiers(lemma))
             for value in witness:
                 assert isinstance(general, Binder)
                 needs.append(membership(value, general))
@@ -222,53 +212,11 @@ def _binders(x: Term) -> list[Binder]:
     return [x] if isinstance(x, Binder) else [found for child in x.children for found in _binders(child)]
 
 
-def _quantifiers(x: Term) -> list[Binder]:
-    return [x, *_quantifiers(x.body)] if isinstance(x, Binder) and x.op == "forall" else []
-
-
 def _arbitrary(context: Context, binder: Binder, statement: Term) -> tuple[Sym, Context]:
-    """The most natural name for a binder's variable about which nothing is assumed, and the context with it."""
-    letters = [Sym(letter) for letter, domain in UNDERSTOOD.items() if (domain,) == bounds(binder)]
-    variable = letters[0] if len(letters) == 1 and binder.bounds else binder.variable
+    """A name for a binder's variable about which nothing is assumed, and the context that declares it."""
+    variable = binder.variable
     while True:
         try:
             return variable, arbitrary(context, variable, membership(variable, binder), statement)
         except Refuted:
             variable = Sym(variable.name + "'")
-
-
-def _wanted(context: Context, source: Source, goal: Term, instances: Terms) -> Iterator[Bindings]:
-    """Values for all of a source's variables: those given, those that match, and else any that are to hand."""
-    if isinstance(source.what, Derivation):
-        body, conditions = source.what.claim, conjuncts(*source.what.hypotheses)
-        whole = joined("and", [body, *conditions])
-        functions = {x.op: x for x in subterms(whole) if isinstance(x, Apply) and x.op in ("f", "g", "h")}
-        variables = [*sorted(free_symbols(whole) - FIXED_SETS, key=repr), *map(_pattern, functions.values())]
-    else:
-        quantifiers = _quantifiers(source.what)
-        body, variables = quantifiers[-1].body, [x.variable for x in quantifiers]
-        conditions = [membership(x.variable, x) for x in quantifiers]
-    variables = [x for x in variables if head(x) not in map(head, source.given)]
-    domains = dict(x.args for x in conditions if isinstance(x, Apply) and x.op == "in")  # type: ignore[misc]
-    try:
-        pattern = instance(body, {**{x: hole(x) for x in variables}, **source.given})
-    except (Refuted, Unknown):
-        pattern = body
-    matches = guesses(pattern, goal) or guesses(pattern, joined("and", instances))
-    for found in matches or ([{}] if source.given or not variables else []):
-        values = {**found, **source.given}
-        missing = [x for x in variables if isinstance(x, Sym) and x not in values]
-        choices = (
-            _to_hand(context, values.get(domains.get(x), domains.get(x)), goal) or [x] for x in missing
-        )  # type: ignore[arg-type]
-        yield from ({**values, **dict(zip(missing, chosen, strict=True))} for chosen in product(*choices))
-
-
-def _pattern(x: Apply) -> Term:
-    return Apply(x.op, tuple(Sym(f"x{i}") for i in range(len(x.args))))
-
-
-def _to_hand(context: Context, domain: Term | None, goal: Term) -> list[Term]:
-    """The goal's variables that lie in a finite set."""
-    declared = (x.children[0] for x in context.declarations if x.children[1] == domain != NATURALS)
-    return [x for x in dict.fromkeys(declared) if x in free_symbols(goal)]

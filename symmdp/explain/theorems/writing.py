@@ -5,26 +5,40 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from symmdp.errors import InputError, suggestion
 from symmdp.explain.theorems.library import LIBRARY, Entry, theorem
-from symmdp.explain.theorems.search import Search, Source, Stuck, Terms
-from symmdp.proof.axioms import AXIOMS, read
+from symmdp.explain.theorems.search import Search, Stuck, Terms
+from symmdp.explain.theorems.sources import Source, generalised
+from symmdp.model import MDP
+from symmdp.proof.axioms import AXIOMS
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
-from symmdp.proof.language import bounds, conjuncts, is_limit
-from symmdp.proof.rules import arbitrary
+from symmdp.proof.language import conjuncts, is_limit
+from symmdp.proof.reading import reader_for
 from symmdp.proof.verdict import Refuted, Unknown
-from symmdp.syntax import to_text
-from symmdp.syntax.term import Apply, Binder, Sym, Term, Words, apply, free_symbols, subterms
+from symmdp.syntax.term import RELATIONS, Apply, Binder, Term, Words, apply, joined, subterms
 
 Given = Mapping[str, str] | Iterable[str | Mapping[str, str]]
+Use = str | Derivation
 CONTINUES = re.compile(r"\s*(=(?!>)|<(?!=>)|[>≤≥]|\\[lg]eq?\b)")
 
 
+@dataclass
+class Scope:
+    """The steps of the whole proof, or of one supposition in it."""
+
+    context: Context
+    labelled: dict[str, Term]
+    lines: list[Term] = field(default_factory=list)  # those that a step may use without naming them
+    steps: list[Step] = field(default_factory=list)
+    heading: Words = ()  # for the next step
+
+
 class Proof:
-    """A proof in the writing. `qed` gives the derivation, which says whether it checks, and where it fails.
+    """A proof in the writing. `qed` gives the derivation, which says whether it checks, or where it fails.
 
     Parameters
     ----------
@@ -32,6 +46,8 @@ class Proof:
         What is to be shown.
     given
         The hypotheses. One in a dictionary has a label, by which a step can name it.
+    model
+        For a proof about one model, in its own names.
 
     Examples
     --------
@@ -41,34 +57,21 @@ class Proof:
     'verified'
     """
 
-    def __init__(self, claim: str, given: Given = (), title: str = "", name: str = "") -> None:
+    def __init__(self, claim: str, given: Given = (), title: str = "", model: MDP | None = None) -> None:
+        self._reader = reader_for(model)
         groups = [given] if isinstance(given, str | Mapping) else given
         pairs = [pair for x in groups for pair in ([("", x)] if isinstance(x, str) else x.items())]
-        self._stated = Derivation(
-            (title or "Proof",),
-            _read(claim, "the claim"),
-            (),
-            tuple(_read(text, "a hypothesis") for _, text in pairs),
-            name=name,
-            labels=tuple(label for label, _ in pairs),
-        )
-        self._context = Context.of(None, self._stated.hypotheses)
-        self._labelled = dict(zip(self._stated.labels, self._stated.hypotheses, strict=True))
-        self._steps: list[Step] = []
-        self._lines: list[Term] = []  # of the present part
-        self._heading: Words = ()
+        labels = tuple(label for label, _ in pairs)
+        hypotheses = tuple(self._read(text, "a hypothesis") for _, text in pairs)
+        words = self._words(title or "Theorem")
+        self._stated = Derivation(words, self._read(claim, "the claim"), (), hypotheses, model, labels=labels)
+        self._scope = Scope(Context.of(model, hypotheses), dict(zip(labels, hypotheses, strict=True)))
 
     def part(self, heading: str) -> None:
         """Start a new part. It can use the lines of earlier parts only by their labels."""
-        self._heading, self._lines = _words(heading), []
+        self._scope.heading, self._scope.lines = self._words(heading), []
 
-    def step(
-        self,
-        statement: str,
-        reason: str = "",
-        by: str | Derivation | Iterable[str | Derivation] = (),
-        label: str = "",
-    ) -> None:
+    def step(self, statement: str, reason: str = "", by: Use | Iterable[Use] = (), label: str = "") -> None:
         """Add a line. One that starts with =, ≤ or ≥ continues from the right side of the line before.
 
         Parameters
@@ -76,176 +79,149 @@ class Proof:
         reason
             Words for the margin, with any mathematics between dollar signs.
         by
-            Theorems, axioms, labels or derivations. Values that cannot be guessed follow the name, as in
+            Theorems, axioms, labels or derivations. Values that cannot be guessed follow a name, as in
             "geometric-sum with x = gamma; n = T".
         label
             A name for later steps to use.
         """
         goal = self._statement(statement)
-        named = [self._named(x) for x in ([by] if isinstance(by, str | Derivation) else by)]
-        facts = [*self._plain(), *(fact for fact, _ in named if fact)]
-        step = self._justified(
-            goal, (*facts, *self._limits(goal)), [x for _, sources in named for x in sources]
-        )
-        titles = ", ".join(_title(x) for x in ([by] if isinstance(by, str | Derivation) else by))
-        self._add(replace(step, reason=_words(reason or titles)), label)
+        sources = [self._source(use) for use in ([by] if isinstance(by, Use) else by)]
+        lines = [x.what for x in sources if isinstance(x.what, Term) and not isinstance(x.what, Binder)]
+        general = [x if x.what not in lines else generalised(self._scope.context, x) for x in sources]
+        step = self._justified(goal, (*lines, *self._limits(goal)), [x for x in general if x])
+        names = tuple(chain.from_iterable((", ", *x.name) for x in sources))[1:]
+        self._add(replace(step, reason=self._words(reason) or names), label)
+
+    def from_model(self, statement: str, reason: str = "", label: str = "") -> None:
+        """Add the model's own equation for a quantity, with the values in earlier lines put in."""
+        premises = tuple(self._scope.lines)
+        self._add(Step(self._statement(statement), "definition", premises, self._words(reason)), label)
 
     def induction(self, statement: str, on: str, reason: str = "", label: str = "") -> None:
         """Add a line that holds at 0, and passes from `on` to `on` + 1, by the lines of this part."""
-        n, premises = _read(on, "the variable"), (*self._plain(), *self._lines)
-        words = _words(reason) or ("by induction on ", n)
+        n, premises = self._read(on, "the variable"), (*self._assumed(), *self._scope.lines)
+        words = self._words(reason) or ("by induction on ", n)
         self._add(Step(self._statement(statement), "induction", premises, words, witness=(n,)), label)
 
     @contextmanager
     def suppose(self, condition: str, reason: str = "", label: str = "") -> Iterator[None]:
         """The lines inside become one line: the condition implies the last of them."""
-        supposed = self._statement(condition)
-        context, steps, lines, heading, labelled = (
-            self._context,
-            self._steps,
-            self._lines,
-            self._heading,
-            self._labelled,
+        supposed, outer = self._statement(condition), self._scope
+        inner = self._scope = Scope(
+            outer.context.assuming(supposed), {**outer.labelled}, [*outer.lines, supposed]
         )
-        self._context, self._steps, self._lines = context.assuming(supposed), [], [*lines, supposed]
-        self._heading, self._labelled = (), dict(labelled)
-        yield
-        inner, last = tuple(self._steps), self._lines[-1]
-        self._context, self._steps, self._lines, self._heading, self._labelled = (
-            context,
-            steps,
-            lines,
-            heading,
-            labelled,
+        try:
+            yield
+        finally:
+            self._scope = outer
+        last, words = inner.steps[-1].statement if inner.steps else supposed, self._words(reason)
+        self._add(
+            Step(apply("=>", supposed, last), "assume", (last,), words, substeps=tuple(inner.steps)), label
         )
-        self._add(Step(apply("=>", supposed, last), "assume", (last,), _words(reason), substeps=inner), label)
 
     def qed(self) -> Derivation:
         """The whole derivation. If no line states the claim, a last one draws it from the others."""
-        lines = tuple(step.statement for step in self._steps)
-        steps = tuple(self._steps)
-        if not set(conjuncts(self._stated.claim)) <= set(conjuncts(*lines)):
-            last = self._justified(self._stated.claim, (*self._plain(), *lines), [])
+        steps = tuple(self._scope.steps)
+        lines = tuple(step.statement for step in steps)
+        if missing := [part for part in conjuncts(self._stated.claim) if part not in conjuncts(*lines)]:
+            last = self._justified(joined("and", missing), lines, [])
             steps += (replace(last, reason=("altogether",) if lines else ()),)
         return replace(self._stated, steps=steps)
 
-    def _statement(self, text: str) -> Term:
-        where = f"step {len(self._steps) + 1}"
-        if not CONTINUES.match(text):
-            return _read(text, where)
-        if not self._lines or len((before := conjuncts(self._lines[-1])[-1]).children) != 2:
-            raise InputError(f"{where}, {text}: there is no relation before it to continue")
-        first, *rest = conjuncts(_read(f"0 {text}", where))
-        assert isinstance(first, Apply)
-        link = Apply(first.op, (before.children[1], first.args[1]))
-        return Apply("and", (link, *rest)) if rest else link
+    def _read(self, text: str, where: str) -> Term:
+        try:
+            return self._reader(text)
+        except InputError as error:
+            raise type(error)(f"{where}, {text.strip()}: {error}") from None
 
-    def _plain(self) -> Terms:
+    def _words(self, text: str) -> Words:
+        parts = enumerate(text.split("$") if text.count("$") % 2 == 0 else [text])
+        return tuple(self._read(part, "a remark") if i % 2 else part for i, part in parts if part)
+
+    @property
+    def _place(self) -> str:
+        return f"step {len(self._scope.steps) + 1}"
+
+    def _statement(self, text: str) -> Term:
+        if not CONTINUES.match(text):
+            return self._read(text, self._place)
+        before = conjuncts(*self._scope.lines[-1:])[-1:]
+        if not (before and isinstance(before[0], Apply) and before[0].op in RELATIONS):
+            raise InputError(f"{self._place}, {text}: there is no relation before it to continue")
+        first, *rest = conjuncts(self._read(f"0 {text}", self._place))
+        assert isinstance(first, Apply)
+        return joined("and", [Apply(first.op, (before[0].args[1], first.args[1])), *rest])
+
+    def _assumed(self) -> Terms:
         """The assumptions that have no quantifier, and that the checker does not bear in mind by itself."""
-        ambient = {*self._context.region.conditions, *self._context.declarations}
-        return tuple(x for x in self._context.assumptions if x not in ambient and not isinstance(x, Binder))
+        context = self._scope.context
+        ambient = {*context.region.conditions, *context.declarations}
+        return tuple(x for x in context.assumptions if x not in ambient and not isinstance(x, Binder))
 
     def _limits(self, goal: Term) -> Terms:
         """The lines that show the goal's limits to exist."""
         limits = set(filter(is_limit, subterms(goal)))
-        return tuple(line for line in self._lines if limits.intersection(subterms(line)))
+        return tuple(line for line in self._scope.lines if limits.intersection(subterms(line)))
 
     def _justified(self, goal: Term, facts: Terms, sources: list[Source]) -> Step:
+        """The step with its detail or, if none is found, one on which the checker will say what is wrong."""
         pairs = zip(self._stated.labels, self._stated.hypotheses, strict=True)
-        general = tuple(
-            Source(x, _words(label or "hypothesis")) for label, x in pairs if isinstance(x, Binder)
-        )
+        hypotheses = tuple(Source(x, (label or "hypothesis",)) for label, x in pairs if isinstance(x, Binder))
+        facts, lines = (*self._assumed(), *facts), tuple(self._scope.lines)
+        blamed: tuple[Step, ...] = ()
         try:
-            return Search(tuple(self._lines), general).justify(self._context, goal, facts, sources)
+            return Search(lines, hypotheses).justify(self._scope.context, goal, facts, sources)
         except Stuck as stuck:
             if stuck.step.statement == goal:
                 return stuck.step
             blamed = (stuck.step,) if stuck.step.cites else ()
-            return Step(goal, "algebra", (*facts, *self._lines), substeps=blamed)
         except (Refuted, Unknown):
-            return Step(goal, "algebra", (*facts, *self._lines))
+            pass
+        return Step(goal, "algebra", (*facts, *lines), substeps=blamed)
 
     def _add(self, step: Step, label: str) -> None:
-        self._steps.append(replace(step, heading=self._heading))
-        self._lines.append(step.statement)
-        self._heading = ()
-        if label:
-            self._labelled[label] = step.statement
+        scope = self._scope
+        scope.steps.append(replace(step, heading=scope.heading))
+        scope.lines.append(step.statement)
+        scope.labelled[label], scope.heading = step.statement, ()
 
-    def _named(self, use: str | Derivation) -> tuple[Term | None, list[Source]]:
-        """What a name stands for: a statement as it is, or something to instantiate, or both."""
+    def _source(self, use: Use) -> Source:
         if isinstance(use, Derivation):
-            return None, [Source(use, use.title)]
-        name, _, values = (part.strip() for part in use.partition(" with "))
-        sides = [value.partition("=")[::2] for value in values.split(";") if value.strip()]
-        given = {_read(left, use): _read(right, use) for left, right in sides}
-        if name in LIBRARY or name in AXIOMS and name not in self._labelled:
-            return None, [Source(theorem(name), (name,), given)]
-        if name not in self._labelled:
-            known = [*filter(None, self._labelled), *LIBRARY, *AXIOMS]
-            raise InputError(
-                f"step {len(self._steps) + 1}: there is no theorem or label {name}{suggestion(name, known)}"
-            )
-        if isinstance(line := self._labelled[name], Binder):
-            return None, [Source(line, _words(name), given)]
-        return line, [replace(source, given=given) for source in self._generalised(line, name)]
-
-    def _generalised(self, line: Term, name: str) -> Iterator[Source]:
-        """A line about arbitrary states and actions holds for them all."""
-        general, variables = line, []
-        for declaration in reversed(self._context.declarations):
-            variable, domain = declaration.children
-            if isinstance(variable, Sym) and variable in free_symbols(line) and line != declaration:
-                try:
-                    arbitrary(self._context, variable, declaration, domain)
-                except Refuted:
-                    continue
-                understood = bounds(Binder("forall", variable, (), line)) == (domain,)
-                general = Binder("forall", variable, () if understood else (domain,), general)
-                variables.insert(0, variable)
-        if variables:
-            step = Step(
-                general,
-                "generalise",
-                (line,),
-                ("nothing was assumed of ", *variables[:1]),
-                (),
-                tuple(variables),
-            )
-            yield Source(general, _words(name), grounds=(step,))
+            return Source(use, use.title)
+        name, labelled = use.partition(" with ")[0].strip(), self._scope.labelled
+        name = use if use in labelled else name
+        sides = [value.partition("=")[::2] for value in use[len(name) :].replace(" with ", "").split(";")]
+        given = {self._read(left, use): self._read(right, use) for left, right in sides if left.strip()}
+        if name and name in labelled:
+            return Source(labelled[name], (name,), given)
+        if name in LIBRARY or name in AXIOMS:
+            return Source(theorem(name), (name,), given)
+        advice = suggestion(name, [*labelled, *LIBRARY, *AXIOMS])
+        raise InputError(f"{self._place}: there is no theorem or label {name}{advice}")
 
 
-def _read(text: str, where: str) -> Term:
-    try:
-        return read(text)
-    except InputError as error:
-        raise type(error)(f"{where}, {text.strip()}: {error}") from None
+Writer = Callable[[Proof], None]
 
 
-def _words(text: str) -> Words:
-    parts = text.split("$")
-    return tuple(_read(part, "a reason") if i % 2 else part for i, part in enumerate(parts) if part)
-
-
-def _title(use: str | Derivation) -> str:
-    if isinstance(use, str):
-        return use.partition(" with ")[0]
-    return "".join(word if isinstance(word, str) else to_text(word) for word in use.title)
-
-
-def proves(
-    claim: str, *given: str | Mapping[str, str], kind: str = "theorem"
-) -> Callable[[Callable[[Proof], None]], None]:
+def _enter(kind: str, start: Callable[[str], Proof]) -> Callable[[Writer], None]:
     """Put a proof into the library, under its function's name and with its docstring for a title."""
 
-    def register(write: Callable[[Proof], None]) -> None:
+    def register(write: Writer) -> None:
         name, title = write.__name__.replace("_", "-"), write.__doc__ or ""
 
         def build() -> Derivation:
-            proof = Proof(claim, given, title, name)
-            write(proof)
-            return proof.qed()
+            write(proof := start(title))
+            return replace(proof.qed(), name=name)
 
         LIBRARY[name] = Entry(title, kind, build)
 
     return register
+
+
+def proves(claim: str, *given: str | Mapping[str, str], kind: str = "theorem") -> Callable[[Writer], None]:
+    return _enter(kind, lambda title: Proof(claim, given, title))
+
+
+def refutes(claim: str, model: Callable[[], MDP | None] = lambda: None) -> Callable[[Writer], None]:
+    """`claim` is what is true in the model, and contradicts the title."""
+    return _enter("counterexample", lambda title: Proof(claim, (), title, model()))

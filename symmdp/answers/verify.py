@@ -1,0 +1,114 @@
+"""Checking a saved proof, or saved answers, from the file alone. No stored verdict is read."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from symmdp.answers.topics import answer, read
+from symmdp.display import Display
+from symmdp.errors import InputError, LimitError, located
+from symmdp.formats import from_description, read_text
+from symmdp.formats.derivations import derivation_from, saved_field
+from symmdp.formats.files import VERSION, Source
+from symmdp.model import MDP
+from symmdp.proof.arithmetic import does_follow
+from symmdp.proof.context import Context
+from symmdp.proof.derivation import Derivation
+from symmdp.proof.verdict import Finding, Verdict, worst
+from symmdp.render.document import Block, Document, Equations, Line, Paragraph
+from symmdp.render.subjects import stated, status, verdict
+from symmdp.syntax import parse, to_text
+from symmdp.syntax.term import Term, equation
+
+COMMENTS = "quantity", "verdict", "reason"  # the keys of a saved answer that claim nothing
+
+
+@dataclass(frozen=True, repr=False)
+class Verification(Display):
+    """What a file states, and what the checker makes of it now."""
+
+    derivations: tuple[Derivation, ...]
+    answers: tuple[tuple[Term, Finding], ...] = ()  # the quantities, for a file of answers
+
+    @property
+    def finding(self) -> Finding:
+        return worst(*(finding for _, finding in self.answers), *(each.finding for each in self.derivations))
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+    def document(self) -> Document:
+        if not self.answers:
+            (proof,) = self.derivations
+            return Document(proof.title, (*stated(proof), *verdict(proof)))
+        lines = tuple(Line(quantity, (finding.verdict,)) for quantity, finding in self.answers)
+        blocks: list[Block] = [Equations(lines)]
+        blocks += [Paragraph((*each.title, f": the working is {each.verdict}.")) for each in self.derivations]
+        return Document((), (*blocks, status(self.finding)))
+
+    def data(self) -> dict[str, Any]:
+        reason = {"reason": self.finding.reason} if self.finding.reason else {}
+        return {"version": VERSION, "verdict": self.verdict, **reason}
+
+
+def verify(path: Source) -> Verification:
+    """Check again the JSON of a proof or of some answers.
+
+    Examples
+    --------
+    >>> import symmdp as sm, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     sm.prove("geometric-sum").save(f"{folder}/proof.json")
+    ...     sm.verify(f"{folder}/proof.json").verdict
+    'verified'
+    """
+    with located(file=path):
+        try:
+            data = json.loads(read_text(path))
+        except json.JSONDecodeError as error:
+            raise InputError(f"this is not JSON: {error.msg.lower()}", error.lineno) from None
+        except RecursionError:
+            raise LimitError("this is nested too deeply to be a saved proof") from None
+        if not isinstance(data, dict) or not {"answers", "claim", "steps"} & data.keys():
+            raise InputError("this is not the JSON of symmdp prove or of symmdp solve")
+        if data.get("version", VERSION) != VERSION:
+            raise InputError(
+                f"this is in format version {data['version']}, and symmdp reads version {VERSION}"
+            )
+        if "answers" not in data:
+            mdp = from_description(data["model"]) if "model" in data else None
+            return Verification((derivation_from(data, mdp),))
+        mdp = from_description(saved_field(data, "model", object, "a file of answers"))
+        if not (answers := tuple(_answers(mdp, saved_field(data, "answers", list, "the file")))):
+            raise InputError("there are no answers here to check")
+        working = saved_field(data, "derivations", list, "the file", [])
+        return Verification(tuple(derivation_from(entry, mdp) for entry in working), answers)
+
+
+def _answers(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
+    """Each answer is found afresh from the saved model, confirmed by the checker, and compared."""
+    for number, entry in enumerate(entries, 1):
+        true = answer(mdp, read(mdp, saved_field(entry, "quantity", str, f"answer {number}")))
+        expected = true.entry()
+        if not (claimed := [key for key in entry if key in expected and key not in COMMENTS]):
+            raise InputError(f"answer {number} states nothing about {to_text(true.quantity)}")
+        wrong = [key for key in claimed if entry[key] != expected[key]]
+        wrong += [key for key in ("actions", "breakpoints") if key in entry and key not in expected]
+        if "exact" in wrong and _is_equal(mdp, entry["exact"], true.term):
+            wrong.remove("exact")
+        finding = true.finding
+        if wrong:
+            key = wrong[0]
+            said = f"for {to_text(true.quantity)} the file has {key} {entry[key]}, and the model gives"
+            finding = replace(finding, reason=f"{said} {expected.get(key, 'none')}")
+            finding = replace(finding, verdict="refuted") if finding.verdict == "verified" else finding
+        yield true.quantity, finding
+
+
+def _is_equal(mdp: MDP, stated: object, true: Term) -> bool:
+    try:
+        return does_follow(Context.of(mdp), (), equation(parse(str(stated), mdp.vocabulary), true))
+    except InputError:
+        return False

@@ -1,0 +1,117 @@
+"""A theorem at particular values, or for a particular model."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from symmdp.algebra import to_term
+from symmdp.errors import InputError, suggestion
+from symmdp.model import MDP
+from symmdp.proof.arithmetic import does_follow
+from symmdp.proof.context import Context
+from symmdp.proof.derivation import Derivation, Step
+from symmdp.proof.dynamics import dynamics, reward_range
+from symmdp.proof.language import FIXED_SETS, fresh, instance, is_function
+from symmdp.proof.reading import read
+from symmdp.proof.verdict import judge
+from symmdp.syntax import to_text
+from symmdp.syntax.term import (
+    RELATIONS,
+    Apply,
+    Quantity,
+    Sym,
+    Term,
+    apply,
+    equation,
+    free_symbols,
+    joined,
+    subterms,
+)
+
+GAMMA = Sym("gamma")
+OF_THE_MODEL = "R_", "p", "P"
+
+
+def instantiated(general: Derivation, values: Mapping[str, Term], mdp: MDP | None = None) -> Derivation:
+    """The theorem's claim at these values. Its hypotheses are confirmed, kept if they are open, or refused."""
+    if general.model is not None:
+        raise InputError(f"{general.name} is about one model, and takes neither values nor another model")
+    bindings = _bindings(general, values, mdp)
+    new_discount = mdp is None and GAMMA in free_symbols(joined("and", values.values()))
+    kept = {read("0 <= gamma < 1"): "discount"} if new_discount else {}
+    context, confirmed = Context.of(mdp, tuple(kept)), []
+    for hypothesis, label in zip(
+        general.hypotheses, general.labels or [""] * len(general.hypotheses), strict=True
+    ):
+        needed = instance(hypothesis, bindings)
+        if step := _confirmed(context, needed):
+            confirmed.append(replace(step, reason=(*filter(None, [label and f"{label}: "]), *step.reason)))
+        elif _is_broken(context, needed):
+            named = f'"{label}", ' if label else ""
+            found = f"{to_text(needed)} does not hold" if needed != hypothesis else "it does not hold"
+            raise InputError(
+                f"{general.name} has the hypothesis {named}{to_text(hypothesis)}, and here {found}"
+            )
+        else:
+            kept[needed] = label
+    claim, witness = instance(general.claim, bindings), tuple(equation(*pair) for pair in bindings.items())
+    reason = (general.name, *[word for i, x in enumerate(witness) for word in (", " if i else " with ", x)])
+    premises = (*kept, *(step.statement for step in confirmed))
+    steps = [*confirmed, Step(claim, "cite", premises, reason, witness=witness, cites=general)]
+    if (simpler := _simplified(context, claim)) != claim:
+        steps.append(Step(simpler, "algebra", (claim,), ("simplify",)))
+    title = (*general.title, f": {mdp.name}") if mdp and mdp.name else general.title
+    return Derivation(title, steps[-1].statement, tuple(steps), tuple(kept), mdp, labels=tuple(kept.values()))
+
+
+def _bindings(general: Derivation, values: Mapping[str, Term], mdp: MDP | None) -> dict[Term, Term]:
+    statement = joined("and", [general.claim, *general.hypotheses])
+    names = sorted(x.name for x in free_symbols(statement) - FIXED_SETS)
+    for name in values:
+        if name not in names:
+            advice = suggestion(name, names) or f"; it has {', '.join(names) or 'none'}"
+            raise InputError(f"{general.name} has no variable {name}{advice}")
+    found: dict[str, Term] = {}
+    if mdp is not None:
+        taken = [Sym(name) for name in mdp.vocabulary.symbols]
+        found = {name: fresh(Sym(name), [*taken, statement]) for name in names if Sym(name) in taken}
+        least, greatest = reward_range(mdp)
+        sizes = {"r_min": least, "r_max": greatest, "R_max": apply("max", -least, greatest)}
+        found |= {name: _simplified(Context.of(mdp), x) for name, x in sizes.items()}
+        found["gamma" if "gamma" in names else "x"] = to_term(mdp.discount, mdp.decimals)
+    return {Sym(name): x for name, x in (found | {**values}).items() if name in names and x != Sym(name)}
+
+
+def _confirmed(context: Context, hypothesis: Term) -> Step | None:
+    if does_follow(context, (), hypothesis):
+        return Step(hypothesis, "algebra", reason=("the hypothesis holds",))
+    step = Step(hypothesis, "dynamics", reason=("from the model's rows",))
+    return step if context.model and judge(dynamics, context, step).verdict == "verified" else None
+
+
+def _is_broken(context: Context, hypothesis: Term) -> bool:
+    """Whether a hypothesis that could not be confirmed is false, or is one that the model alone settles."""
+    if (mdp := context.model) is not None:
+        functions = [x for x in subterms(hypothesis) if is_function(x)]
+        if mdp.horizon is not None and any(isinstance(x, Quantity) and x.kind == "V" for x in functions):
+            return True  # with a horizon, a value depends on the time as well as the state
+        settled = all(isinstance(x, Apply) and x.op in OF_THE_MODEL for x in functions)
+        unknowns = free_symbols(hypothesis) - FIXED_SETS - {*map(Sym, mdp.vocabulary.symbols)}
+        if (
+            settled
+            and not unknowns
+            and not any(isinstance(x, Apply) and x.op == "Pr" for x in subterms(hypothesis))
+        ):
+            return True
+    return does_follow(context, (), apply("not", hypothesis))
+
+
+def _simplified(context: Context, x: Term) -> Term:
+    """x with each side that is plain arithmetic worked out, where that makes it shorter."""
+    if isinstance(x, Apply) and x.op in ("and", *RELATIONS):
+        return x.map(lambda part: _simplified(context, part))
+    try:
+        value = context.region.value(x)
+    except InputError:
+        return x
+    shorter = x if value is None else to_term(value, bool(context.model and context.model.decimals))
+    return min(x, shorter, key=lambda y: len([*subterms(y)]))
