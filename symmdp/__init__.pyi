@@ -20,6 +20,7 @@ from .answers.proofs import prove as prove
 from .answers.proofs import theorems as theorems
 from .answers.returns import discounted_return as discounted_return
 from .answers.returns import return_bounds as return_bounds
+from .answers.simulation import simulate as simulate
 from .answers.table import Table as Table
 from .answers.tables import advantage as advantage
 from .answers.tables import ask as ask

@@ -84,7 +84,13 @@ def open_model(model: str, at: tuple[str, ...] = ()) -> "MDP":
 
 @app.command
 def solve(
-    model: Model, /, *quantity: str, at: At = (), method: str | None = None, out: Output = TERMINAL
+    model: Model,
+    /,
+    *quantity: str,
+    at: At = (),
+    method: str | None = None,
+    tolerance: float | None = None,
+    out: Output = TERMINAL,
 ) -> int:
     """Derive exact answers, with the working.
 
@@ -94,10 +100,12 @@ def solve(
         What to find, such as "V(S0)", "Q*(S2,a2)", "pi*" or J. The default is every state's value.
     method
         The method of the working: substitution, elimination, series or matrix.
+    tolerance
+        Find every state's value in floats, to within this error. This is for large models.
     """
     mdp = open_model(model, at)
     with located(file=model):
-        report = sm.solve(mdp, *quantity, method=method)
+        report = sm.solve(mdp, *quantity, method=method, tolerance=tolerance)
         out.show(report)
     return int(report.verdict == "refuted")
 

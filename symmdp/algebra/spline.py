@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import add, mul
 
-from symmdp.algebra.rational import Exact, denominator
-from symmdp.algebra.roots import Real, Root, between, real_roots, real_to_term, sign_at
-from symmdp.algebra.signs import Interval
+from symmdp.algebra.rational import Exact
+from symmdp.algebra.roots import Real, real_to_term, sign_at
+from symmdp.algebra.spans import Span
 from symmdp.algebra.textbook import to_term
 from symmdp.syntax.term import Sym, Term, apply, cases, joined
-
-End = Real | None  # None is unbounded
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,8 @@ class Spline:
     __radd__, __rmul__ = __add__, __mul__
 
     def _combined(self, op: Callable[[Exact, Exact], Exact], other: Spline | Exact) -> Spline | Exact:
-        return spliced(self.name, ((end, op(f, g)) for _, end, (f, g) in aligned([self, other], Interval())))
+        spans = aligned([self, other], Span(self.name, None, None))
+        return spliced(self.name, ((span.high, op(f, g)) for span, (f, g) in spans))
 
     def term(self, decimals: bool = False) -> Term:
         x, knots = Sym(self.name), [real_to_term(knot) for knot in self.knots]
@@ -42,7 +42,7 @@ class Spline:
         return cases(zip((to_term(piece, decimals) for piece in self.pieces), conditions, strict=True))
 
 
-def spliced(name: str, spans: Iterable[tuple[End, Exact]]) -> Spline | Exact:
+def spliced(name: str, spans: Iterable[tuple[Real | None, Exact]]) -> Spline | Exact:
     """The function with these (upper end, piece) pairs. It has a knot only where the piece changes."""
     ends, pieces = zip(*spans, strict=True)
     changes = [i for i in range(len(pieces) - 1) if pieces[i] != pieces[i + 1]]
@@ -51,41 +51,32 @@ def spliced(name: str, spans: Iterable[tuple[End, Exact]]) -> Spline | Exact:
     return Spline(name, tuple(ends[i] for i in changes), (*(pieces[i] for i in changes), pieces[-1]))
 
 
-def aligned(
-    functions: Sequence[Spline | Exact], interval: Interval
-) -> Iterator[tuple[End, End, list[Exact]]]:
-    """The spans between the knots of all the functions, with the piece of each function there."""
-    splines = [f if isinstance(f, Spline) else Spline("", (), (f,)) for f in functions]
-    places, low = [0] * len(splines), interval.low
+def aligned(functions: Sequence[Spline | Exact], within: Span) -> Iterator[tuple[Span, list[Exact]]]:
+    """The open spans between the knots of all the functions, with the piece of each function there."""
+    splines = [f if isinstance(f, Spline) else Spline(within.name, (), (f,)) for f in functions]
+    places, low = [0] * len(splines), within.low
     while True:
-        pieces = [f.pieces[i] for f, i in zip(splines, places, strict=True)]
         ahead = {j: f.knots[places[j]] for j, f in enumerate(splines) if places[j] < len(f.knots)}
+        high = min(ahead.values(), default=within.high)
+        yield Span(within.name, low, high), [f.pieces[i] for f, i in zip(splines, places, strict=True)]
         if not ahead:
-            yield low, interval.high, pieces
             return
-        high = min(ahead.values())
-        yield low, high, pieces
-        low = high
         for j, knot in ahead.items():
             places[j] += knot == high
+        low = high
 
 
-def sign_spans(x: Exact, low: End, high: End) -> Iterator[tuple[End, int]]:
-    """The span cut at the zeros and poles of x: the upper end of each part, and the sign of x inside it."""
-    around = low.low if isinstance(low, Root) else low, high.high if isinstance(high, Root) else high
-    found = sorted([*real_roots(x, *around), *real_roots(denominator(x), *around)])
-    cuts = [z for z in found if (low is None or low < z) and (high is None or z < high)]
-    for start, end in pairwise([low, *cuts, high]):
-        yield end, sign_at(x, between(start, end))
-
-
-def upper_envelope(f: Spline | Exact, g: Spline | Exact, name: str, interval: Interval) -> Spline | Exact:
-    """max(f, g) over an interval."""
+def upper_envelope(f: Spline | Exact, g: Spline | Exact, within: Span) -> Spline | Exact:
+    """max(f, g)."""
     return spliced(
-        name,
+        within.name,
         (
-            (end, a if sign >= 0 else b)
-            for low, high, (a, b) in aligned([f, g], interval)
-            for end, sign in sign_spans(a - b, low, high)
+            (part.high, a if sign_at(a - b, part.sample) >= 0 else b)
+            for span, (a, b) in aligned([f, g], within)
+            for part in span.cut(span.zeros(a - b))[::2]
         ),
     )
+
+
+def piece_at(f: Spline | Exact, x: Real) -> Exact:
+    return f.pieces[bisect_left(f.knots, x)] if isinstance(f, Spline) else f

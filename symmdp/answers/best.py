@@ -46,9 +46,9 @@ def optimal(mdp: MDP, tolerance: float | None = None) -> Any:
 
         return approximate(mdp, BEST_VALUE, tolerance)
     if mdp.horizon is not None:
-        from symmdp.answers.horizon import plan
+        from symmdp.answers.plan import Plan
 
-        return plan(mdp)
+        return Plan(mdp, BEST_VALUE)
     return Best(mdp, BEST_VALUE)
 
 

@@ -53,9 +53,9 @@ class Sweeps(Analysis):
     def cell(self, k: int, *key: Hashable) -> Derivation:
         """The checked arithmetic of one cell: `cell(2, "S0")`, or for Q-values `cell(2, "S0", "a0")`."""
         own = self._key(key[0] if len(key) == 1 else key)
-        if k not in range(1, len(self)) or own not in self.rows[0]:
+        if k not in range(1, len(self)) or own not in self.rows[k]:
             raise InputError(f"the table works out no such cell; its sweeps run from 1 to {len(self) - 1}")
-        return explain_cell(self.model, self._quantity(own, term(k)), self.in_place, self._value)
+        return explain_cell(self._model_of(k), self._quantity(own, term(k)), self.in_place, self._value)
 
     @cached_property
     def greedy(self) -> dict[Hashable, list[Hashable]]:
@@ -92,10 +92,11 @@ class Sweeps(Analysis):
 
     def blocks(self) -> Iterator[Block]:
         header = [("state",), *((Quantity(self.kind, steps=term(k)),) for k in self._shown)]
+        rows = [self.rows[k] for k in self._shown]
         chooses = bool(self.greedy) and not self.model.is_chain
 
         def line(key: Hashable) -> list[Words]:
-            values = (value_cell(self.model, self.rows[k][key]) for k in self._shown)
+            values = (value_cell(self.model, row[key]) if key in row else () for row in rows)
             return [
                 names_cell(self.model, self._parts(key)),
                 *values,
@@ -105,12 +106,7 @@ class Sweeps(Analysis):
         yield from table([*header, *[("greedy",)] * chooses], map(line, self.rows[0]), len(self.rows[0]))
         for k, cells in self._folds.items():
             yield Fold((f"Sweep {k}",), tuple(block for cell in cells for block in working(cell)))
-        if self.in_place:
-            yield Paragraph(
-                ("In place: the states are updated from the top down, each from the newest values.",)
-            )
-        else:
-            yield Paragraph(("Synchronous: each sweep reads only the values of the sweep before.",))
+        yield Paragraph((self._convention,))
         if chooses:
             yield Paragraph(
                 ("The greedy actions are for the last values. Ties are exact, and all are shown.",)
@@ -126,6 +122,12 @@ class Sweeps(Analysis):
         }
 
     @property
+    def _convention(self) -> str:
+        if self.in_place:
+            return "In place: the states are updated from the top down, each from the newest values."
+        return "Synchronous: each sweep reads only the values of the sweep before."
+
+    @property
     def _shown(self) -> list[int]:
         return [k for k in range(len(self)) if k < MOST_COLUMNS - 2 or k >= len(self) - 2]
 
@@ -139,7 +141,10 @@ class Sweeps(Analysis):
             return not any(isinstance(x, Spline | Mixture) or length(x) > LONGEST_UNFOLDED for x in values)
 
         unfolded = filter(is_short, self._shown[1 : 1 + MOST_UNFOLDED // len(keys)])
-        return {k: [self.cell(k, key) for key in keys] for k in unfolded}
+        return {k: [self.cell(k, key) for key in keys if key in self.rows[k]] for k in unfolded}
+
+    def _model_of(self, k: int) -> MDP:
+        return self.model
 
     def _quantity(self, key: Hashable, steps: Term | None = None) -> Quantity:
         return Quantity(self.kind, names(self.model, *self._parts(key)), self.mark, steps)

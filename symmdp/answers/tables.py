@@ -5,6 +5,7 @@ from typing import Any
 from symmdp.answers.report import Report
 from symmdp.answers.table import Table
 from symmdp.answers.topics import answer, entries, is_whole, read, usual_questions
+from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.syntax.term import Quantity
 
@@ -20,9 +21,15 @@ def ask(mdp: MDP, quantity: str) -> Any:
     return answer(mdp, asked) if is_whole(asked) else Table(mdp, asked)
 
 
-def solve(mdp: MDP, *quantities: str, method: str | None = None) -> Report:
+def solve(mdp: MDP, *quantities: str, method: str | None = None, tolerance: float | None = None) -> Any:
     """A worked solution, as the command line prints it. With no quantity, it is for every state's value."""
     asked = [read(mdp, text) for text in quantities] or usual_questions(mdp)
+    if tolerance is not None:
+        from symmdp.answers.floats import approximate
+
+        if quantities[1:] or method:
+            raise InputError("a tolerance gives the values of all the states, such as V or V*, and no working")
+        return approximate(mdp, asked[0], tolerance)
     each = (
         q
         for quantity in asked
@@ -31,14 +38,16 @@ def solve(mdp: MDP, *quantities: str, method: str | None = None) -> Report:
     return Report(mdp, tuple(each), working=True, method=method)
 
 
-def value(mdp: MDP, policy: Any = None) -> Table:
+def value(mdp: MDP, policy: Any = None, tolerance: float | None = None) -> Any:
     """The value of each state.
 
     Parameters
     ----------
     policy
         A policy's name, "uniform", a table or a function of the state. Left out, it is the model's own
-        policy or, where the model has none, an optimal one.
+        policy or, where the model has none, an optimal one. A list has one policy for each decision in turn.
+    tolerance
+        Solve in floats, to within this error. Every parameter must then be fixed.
 
     Examples
     --------
@@ -47,6 +56,14 @@ def value(mdp: MDP, policy: Any = None) -> Table:
     >>> V["S0"], V.at(gamma=0.9)["S0"], V.verdict
     ((52*gamma + 95)/(25 - 3*gamma**2), 14180/2257, 'verified')
     """
+    if tolerance is not None:
+        from symmdp.answers.floats import approximate
+
+        return approximate(*under(mdp, policy, "V"), tolerance)
+    if isinstance(policy, list):
+        from symmdp.answers.schedule import follow
+
+        return follow(mdp, policy)
     return Table(*under(mdp, policy, "V"))
 
 

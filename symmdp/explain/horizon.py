@@ -27,8 +27,18 @@ REPEATED = "by the same step, from no decision left"
 def explain_horizon(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> Derivation:
     if method not in (None, "induction"):
         raise InputError(f"over a finite horizon the one method is induction, not {method}")
+    claims = dict(pair for quantity, value in claims.items() for pair in _by_state(mdp, quantity, value))
     claim = joined("and", (equation(quantity, value) for quantity, value in claims.items()))
     return Derivation(("Backward induction",), claim, tuple(Stages(mdp, claims).steps()), model=mdp)
+
+
+def _by_state(mdp: MDP, quantity: Quantity, value: Term) -> list[tuple[Quantity, Term]]:
+    """π* alone stands for π*(s) in each state that has actions."""
+    if quantity.kind != "pi" or quantity.args:
+        return [(quantity, value)]
+    return [
+        (replace(quantity, args=names(mdp, s)), x) for s, x in zip(mdp.states, value.children, strict=False)
+    ]
 
 
 class Stages:
@@ -83,10 +93,17 @@ class Stages:
         return joined("+", (value_term(w, mdp.decimals) * Q[a] for a, w in weights.items()))
 
     def _uses(self, x: Quantity) -> list[Quantity]:
+        if x.kind == "pi":
+            return [replace(x, kind="V")]
         return list(dict.fromkeys(y for y in subterms(self._formula(x)) if isinstance(y, Quantity)))
 
     def _work(self, x: Quantity) -> list[Step]:
         """The formula, the formula with the values put in, and the result."""
+        if x.kind == "pi":
+            return [
+                replace(step, reason=("the actions that attain ", *self._uses(x)))
+                for step in self._results(x)
+            ]
         formula, uses = self._formula(x), self._uses(x)
         premises = tuple(equation(q, definition(self.mdp, q)) for q in self._choices(x).values())
         ended = x.kind == "V" and state_of(self.mdp, x) in self.mdp.terminal
@@ -103,8 +120,10 @@ class Stages:
 
     def _results(self, x: Quantity) -> list[Step]:
         """The value in the model's own numbers and then as claimed. A long fraction is shown rounded."""
-        value = value_of(self.mdp, x)
         claimed = [Step(equation(x, self.claims[x]), INDUCTION)] if x in self.claims else []
+        if x.kind == "pi":
+            return claimed
+        value = value_of(self.mdp, x)
         if isinstance(value, Rational) and length(value) > LONGEST_NUMBER:
             return [Step(apply("~", x, rounded(value)), INDUCTION, substeps=tuple(claimed))]
         if length(value) > LONGEST_FORMULA:

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from typing import Any, NoReturn
 
 from symmdp.algebra import Exact, Point, Region, substitute, to_sympy
-from symmdp.algebra.extremes import Order
+from symmdp.algebra.order import Order
 from symmdp.display import Display
 from symmdp.errors import InputError
 from symmdp.model import policy as policies

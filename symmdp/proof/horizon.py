@@ -1,13 +1,16 @@
 """Values over a finite horizon. They are finite sums, so the checker works them out from its own rows."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 
-from symmdp.algebra import Exact, Rational, total, written
+from symmdp.algebra import Exact, Rational, Real, total, written
+from symmdp.algebra.cover import is_formula
 from symmdp.algebra.extremes import Value, minus, value_term
+from symmdp.algebra.order import Ties
 from symmdp.algebra.recurrence import Recurrence
+from symmdp.algebra.spans import switches
 from symmdp.algebra.textbook import rounded
 from symmdp.model import MDP
-from symmdp.model.quantities import pair_of, resolve, state_of, steps_of
+from symmdp.model.quantities import action_set, is_best_in_the_dark, pair_of, resolve, state_of, steps_of
 from symmdp.proof.rows import moves
 from symmdp.proof.verdict import Refuted, require
 from symmdp.syntax import to_text
@@ -61,11 +64,33 @@ def sums_for(mdp: MDP, quantity: Quantity) -> tuple[Sums, int]:
 
 
 def check_horizon(mdp: MDP, quantity: Quantity, claimed: Exact | Term) -> None:
-    """Confirm a formula for V, Q, A, J, δ or an occupancy, with a number of decisions left."""
+    """Confirm a formula for V, Q, A, J, δ, an occupancy or π*(s), with a number of decisions left."""
+    if quantity.kind == "pi":
+        sets = [(where, action_set(mdp, tied)) for where, tied in _ties(mdp, quantity)]
+        require(is_formula(claimed, sets, mdp.domain), f"the actions given for {to_text(quantity)} are wrong")
+        return
     own = _read(mdp, quantity)
     if claimed != own and all(claimed != value_term(own, decimals) for decimals in (False, True)):
         same = mdp.domain.implies(equation(written(claimed), value_term(own)))
         require(same, f"the value given for {to_text(quantity)} is wrong")
+
+
+def check_choice(mdp: MDP, sets: Mapping[Quantity, Term], breakpoints: Sequence[Real]) -> None:
+    """Confirm the optimal actions of some states and, with one parameter, the points where they change."""
+    for quantity, claimed in sets.items():
+        check_horizon(mdp, quantity, claimed)
+    if mdp.order.line:
+        own = {x for quantity in sets for x in switches(_ties(mdp, quantity))}  # type: ignore[arg-type]
+        require(sorted(own) == list(breakpoints), "the breakpoints are wrong")
+
+
+def _ties(mdp: MDP, quantity: Quantity) -> Ties:
+    sums, k = sums_for(mdp, quantity)
+    require(
+        bool(sums.order and k) and len(quantity.args) == 1, f"{to_text(quantity)} is not an optimal choice"
+    )
+    s = state_of(mdp, quantity)
+    return mdp.order.ties(sums.of_state(k, s), {a: sums.of_action(k, s, a) for a in sums.moves[s]})
 
 
 def check_rounded(mdp: MDP, quantity: Quantity, claimed: Term) -> None:
@@ -79,7 +104,7 @@ def _read(mdp: MDP, quantity: Quantity) -> Value:
     match quantity.kind, len(quantity.args):
         case ("V", 1) | ("occupancy", 2):
             return sums.of_state(k, state_of(mdp, quantity))
-        case ("J", 0) | ("occupancy", 1) if mdp.start is not None and not _is_hidden(mdp, quantity):
+        case ("J", 0) | ("occupancy", 1) if mdp.start is not None and not is_best_in_the_dark(mdp, quantity):
             return total(p * sums.of_state(k, s) for s, p in mdp.start.items())
         case "Q", 2:
             return sums.of_action(k, *pair_of(mdp, quantity))
@@ -89,8 +114,3 @@ def _read(mdp: MDP, quantity: Quantity) -> Value:
         case "delta", 1:
             return sums.of_state(k, state_of(mdp, quantity)) * ZERO
     raise Refuted(f"{to_text(quantity)} is not read from the values over a finite horizon")
-
-
-def _is_hidden(mdp: MDP, quantity: Quantity) -> bool:
-    """Whether the best policy must act on observations, and so cannot attain the states' optimal values."""
-    return mdp.observations is not None and not mdp.is_chain and resolve(mdp, quantity).policy == "*"

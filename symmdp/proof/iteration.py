@@ -49,7 +49,7 @@ def check_sweeps(mdp: MDP, policy: Policy | None, in_place: bool, rows: Sequence
     """Each row is one sweep on from the row before."""
     for k, (old, new) in enumerate(pairwise(rows), 1):
         seen = dict(old)
-        for s in (s for s in mdp.states if s in old):
+        for s in (s for s in mdp.states if s in new):
             require(_is_update(mdp, policy, s, seen, new[s]), f"sweep {k} is wrong in {mdp.label(s)}")
             if in_place:
                 seen[s] = new[s]

@@ -9,6 +9,7 @@ from collections.abc import Hashable
 
 from symmdp.algebra import Rational, reachable, total
 from symmdp.algebra.extremes import Value, minus
+from symmdp.algebra.order import Ties
 from symmdp.algebra.recurrence import Recurrence
 from symmdp.errors import InputError
 from symmdp.model import MDP, Outcome, Policy
@@ -72,6 +73,12 @@ def value_of(mdp: MDP, quantity: Quantity) -> Value:
             return found.Q(k, *pair_of(mdp, quantity))
     own = found.V(k, state_of(mdp, quantity))
     return minus(found.Q(k, *pair_of(mdp, quantity)) if quantity.args[1:] else own, own)
+
+
+def ties(mdp: MDP, k: int, s: Hashable) -> Ties:
+    """All the best actions with k decisions left, in each part of the range."""
+    found = induction_for(mdp, Quantity("V", policy="*"))
+    return mdp.order.ties(found.V(k, s), {a: found.Q(k, s, a) for a in mdp.outcomes[s]})
 
 
 def states_with_values(mdp: MDP, policy: Policy, k: int) -> dict[Hashable, None]:

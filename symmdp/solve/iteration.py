@@ -25,10 +25,24 @@ def sweep(mdp: MDP, policy: Policy | None, in_place: bool, old: Row) -> Row:
         if policy is None:
             new[s] = mdp.order.best(list(action_values(mdp, s, V).values()))
         else:
-            new[s] = total(
-                w * backup(mdp.outcomes[s][a], mdp.discount, V.__getitem__) for a, w in policy[s].items()
-            )
+            new[s] = _expected(mdp, s, policy[s], V)
     return new
+
+
+def followed(mdp: MDP, policies: Sequence[Policy]) -> list[Row]:
+    """The values with 0, 1, 2… decisions left, where the t-th decision is made by the t-th policy."""
+    remaining = reversed(policies)
+
+    def step(later: Row) -> Row:
+        policy = next(remaining)
+        known = (s for s in policy if all(o.next in later for a in policy[s] for o in mdp.outcomes[s][a]))
+        return {**{s: _expected(mdp, s, policy[s], later) for s in known}, **mdp.terminal}
+
+    return repeated(mdp, step, {s: mdp.terminal.get(s, Rational(0)) for s in mdp.states}, len(policies))
+
+
+def _expected(mdp: MDP, s: Hashable, choice: Mapping[Hashable, Exact], V: Row) -> Value:
+    return total(w * backup(mdp.outcomes[s][a], mdp.discount, V.__getitem__) for a, w in choice.items())
 
 
 def q_sweep(mdp: MDP, old: Row) -> Row:
@@ -42,7 +56,7 @@ def repeated(mdp: MDP, step: Callable[[Row], Row], start: Row, times: int) -> li
     """The start, and the row after each step."""
     rows, done = [start], 0.0
     for k in tracked(range(times), "Sweeping", times):
-        each = len(mdp.table.next) * sum(map(effort, rows[-1].values())) / len(start)
+        each = len(mdp.table.next) * max(map(effort, rows[-1].values()), default=1)
         require_within_limit(done + each * (times - k))
         done += each
         rows.append(step(rows[-1]))

@@ -1,0 +1,159 @@
+"""Values in floats, with a bound on the error that includes rounding.
+
+The search is modified policy iteration, and the bound rests only on one last application of T.
+
+- Below γ = 1, ‖V − V*‖ ≤ ‖TV − V‖/(1 − γ).
+- At γ = 1, if TU < U and TL > L then L ≤ V* ≤ U. By the first, a policy that may never end is worth −∞ and
+  none is worth more than U; by the second, the greedy policy for L ends, and is worth at least L. They are
+  found by solving the model with a small margin added to every reward, and then taken off.
+- Over a horizon the only error is rounding, which is carried from sweep to sweep.
+"""
+
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from symmdp.errors import InputError, LimitError
+from symmdp.progress import tracked
+from symmdp.solve.sparse import Floats, Indices, Operator, first_best
+
+MAX_PRODUCTS = 5e10  # of a probability and a value
+OVERHEAD = 10_000  # products that a sweep counts as, however small the model
+SWEEPS = 8  # between looks at how much the values still change
+LOOKS = 4  # at most, for one policy
+ROUNDS = 30  # of improvement, after which a policy's equations are solved outright
+SLACK = 1 + 1e-9  # covers the rounding in working out a bound
+
+
+class Solution(NamedTuple):
+    values: Floats
+    bound: float
+    choices: list[Indices]  # the row that each state takes: for each decision, or one for all
+
+
+def solve(T: Operator, tolerance: float, horizon: int | None = None) -> Solution:
+    """Values within the tolerance of the true ones, and a policy whose own values are as near to them."""
+    if horizon is not None:
+        found = _over_horizon(T, horizon)
+    else:
+        found = _undiscounted(T, tolerance) if T.gamma == 1 else _discounted(T, tolerance)
+    if not found.bound <= tolerance:
+        advice = f"ask for {2 * found.bound:.1g} or more, or" if found.bound < np.inf else "instead"
+        raise InputError(
+            f"floats cannot guarantee a tolerance of {tolerance:g} here; {advice} solve it exactly"
+        )
+    return found
+
+
+def _over_horizon(T: Operator, horizon: int) -> Solution:
+    _limit(horizon * (4 * T.ahead.nnz + 4 * OVERHEAD))
+    V, bound = np.zeros(T.ahead.shape[1]), T.noise * T.scale
+    V[T.owner[T.ends]] = T.reward[T.ends]
+    choices: list[Indices] = []
+    for _ in tracked(range(horizon), "Backward induction", horizon):
+        bound = (T.gamma * (1 + T.noise) * bound + T.rounding(V)) * SLACK
+        V, rows = T.greedy(V)
+        choices.append(choices[-1] if choices and np.array_equal(choices[-1], rows) else rows)
+    return Solution(V, bound, choices[::-1])
+
+
+def _discounted(T: Operator, tolerance: float) -> Solution:
+    room = (1 - T.gamma * (1 + T.noise)) / SLACK
+    if room <= T.noise:
+        raise InputError("the discount is too near 1 for floats; solve the model exactly")
+    worst = min(T.reward.min(), T.reward[~T.ends].min(initial=0) / (1 - T.gamma))
+    V, residual, rows = _improve(T, np.full(T.ahead.shape[1], worst), tolerance * room)
+    return Solution(V, residual / room, [rows])
+
+
+def _undiscounted(T: Operator, tolerance: float) -> Solution:
+    rows = _towards_an_end(T)
+    margin = max(tolerance / 1000, 16 * T.rounding(T.value_of(rows)))
+    found = Solution(T.reward[rows], np.inf, [rows])
+    while True:
+        sides = []
+        for shift in (margin, -margin):
+            shifted = replace(T, reward=T.reward + shift * ~T.ends, scale=T.scale + margin)
+            V, residual, rows = _improve(shifted, shifted.value_of(rows), margin / 2)
+            if not residual * SLACK < margin:
+                return found
+            sides.append(V)
+        upper, lower = sides
+        bound = float((upper - lower).max()) / 2 * SLACK + T.rounding(upper) + T.rounding(lower)
+        found = Solution((upper + lower) / 2, bound, [rows])
+        if bound <= tolerance:
+            return found
+        margin *= max(tolerance / bound / 2, 1 / 64)
+
+
+def _improve(T: Operator, V: Floats, goal: float) -> tuple[Floats, float, Indices]:
+    """Values, a bound on ‖TV − V‖ that meets the goal unless rounding forbids it, and the greedy rows."""
+    products, endless = 0, T.gamma < 1 and not T.ends.any()
+    for rounds in tracked(count(1), "Improving the policy"):
+        better, rows = T.greedy(V)
+        change, rounding = better - V, T.rounding(V)
+        residual = float(abs(change).max())
+        if not residual > max(goal - rounding, rounding):
+            return V, residual + rounding, rows
+        ahead, reward, V = T.ahead[rows], T.reward[rows], better
+        enough = max(np.ptp(change) / 100, goal / 2)
+        for _ in range(LOOKS):
+            for _ in range(SWEEPS):
+                before, V = V, ahead @ V
+                V += reward
+            change = V - before
+            low, high = change.min(), change.max()
+            if high - low < enough:
+                break
+        if endless:  # what all states still have to gain is a geometric series
+            V += (low + high) / 2 * T.gamma / (1 - T.gamma)
+        if rounds % ROUNDS == 0:
+            V = _solved(T, rows, V)
+        _limit(products := products + 4 * T.ahead.nnz + LOOKS * SWEEPS * (ahead.nnz + OVERHEAD))
+    raise AssertionError
+
+
+def _solved(T: Operator, rows: Indices, V: Floats) -> Floats:
+    if T.gamma == 1 and not np.isfinite(_distances(T, rows)).all():
+        raise _no_guarantee("a policy can go on for ever and lose next to nothing")
+    return T.value_of(rows, V)
+
+
+def _towards_an_end(T: Operator) -> Indices:
+    """A policy that is sure to end: each row can bring the end nearer, and does so most on average."""
+    distance = _distances(T, np.arange(len(T.owner)))
+    if not np.isfinite(distance).all():
+        raise _no_guarantee("from some state no terminal state is reached")
+    moves = T.ahead.tocoo()
+    nearer = T.ends.copy()
+    nearer[moves.row[(distance[moves.col] < distance[T.owner[moves.row]]) & (moves.data > 0)]] = True
+    return first_best(np.where(nearer, -(T.ahead @ distance), -np.inf), T.owner)[1]
+
+
+def _distances(T: Operator, rows: Indices) -> Floats:
+    """The fewest steps in which these rows can lead from each state to a terminal one."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    moves, n = T.ahead[rows].tocoo(), T.ahead.shape[1]
+    sources = T.owner[rows[moves.row]].astype(moves.col.dtype)
+    back = csr_array((moves.data, (moves.col, sources)), (n, n))
+    back.eliminate_zeros()
+    return dijkstra(back, indices=T.owner[T.ends], unweighted=True, min_only=True)
+
+
+def _no_guarantee(cause: str) -> InputError:
+    return InputError(
+        f"at discount 1 floats have no guaranteed bound here, since {cause}; "
+        "solve the model exactly, or give it a horizon or a lower discount"
+    )
+
+
+def _limit(products: float) -> None:
+    if products > MAX_PRODUCTS:
+        raise LimitError(
+            f"this is past the limit of {MAX_PRODUCTS:,.0f} multiplications; "
+            "take a shorter horizon, a lower discount or a wider tolerance"
+        )
