@@ -58,8 +58,8 @@ def plot(
     --------
     >>> import symmdp as sm
     >>> ax = sm.plot(sm.load("cyclic"), "V(S0)")
-    >>> float(ax.lines[0].get_ydata()[0])
-    3.8
+    >>> print(ax.get_xlabel(), ax.get_ylabel())
+    $\\gamma$ $V(S_{0})$
     """
     if hasattr(subject, "draw") and not (quantities or kind or over):
         return subject.draw(ax)

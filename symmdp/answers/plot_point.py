@@ -8,14 +8,15 @@ from math import ceil
 from matplotlib.axes import Axes
 
 from symmdp.answers.plot_scene import Scene
-from symmdp.answers.topics import answer
+from symmdp.answers.returns import return_bounds
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
-from symmdp.model.grid import Cell, Grid
+from symmdp.model.columns import as_float
+from symmdp.model.grid import Grid
 from symmdp.model.quantities import names, resolve, state_of
 from symmdp.render.plots import maps, returns
 from symmdp.render.plots.models import model_map
-from symmdp.syntax.term import Quantity, Sym, term
+from symmdp.syntax.term import Quantity, Sym
 
 MAX_BARS = 60
 MOST_STEPS = 60  # in a picture of discount weights
@@ -32,7 +33,7 @@ def grid(scene: Scene, ax: Axes | None) -> Axes:
     if not scene.fills_a_grid:
         raise InputError("a grid shows one number for each state, such as V")
     values = {state_of(scene.model, each.quantity): float(each()) for each in scene.answers()}
-    ax = maps.grid_map(_grid_of(scene.model), values, moves(scene.model, _actions(scene)), {}, ax)
+    ax = maps.grid_map(_grid_of(scene.model), values, _moves(scene, _actions(scene)), {}, ax)
     return scene.titled(ax, scene.shown_as(scene.numeric[0]))
 
 
@@ -40,12 +41,12 @@ def policy(scene: Scene, ax: Axes | None) -> Axes:
     """An arrow for each action that the policy takes, or that ties for the best."""
     scene.free(0)
     mdp, followed = scene.model, resolve(scene.model, scene.asked[0])
-    exits = maps.figures({s: float(x) for s, x in mdp.terminal.items() if x != 0})
+    exits = maps.figures({s: as_float(x) for s, x in mdp.terminal.items() if x != 0})
     if not _grid_of(mdp).directions:
         raise InputError(
             "arrows need actions called up, down, left and right, or north, south, west and east"
         )
-    ax = maps.grid_map(_grid_of(mdp), {}, moves(mdp, _actions(scene, always=True)), exits, ax)
+    ax = maps.grid_map(_grid_of(mdp), {}, _moves(scene, _actions(scene, always=True)), exits, ax)
     mark = None if followed.policy == "pi" else followed.policy
     return scene.titled(ax, Quantity("pi", (), mark, followed.steps))
 
@@ -65,9 +66,15 @@ def _actions(scene: Scene, always: bool = False) -> Mapping[Hashable, Collection
     return followed if always or all(len(own) == 1 for own in followed.values()) else {}
 
 
-def moves(mdp: MDP, actions: Mapping[Hashable, Collection[Hashable]]) -> dict[Hashable, list[Cell]]:
-    directions = _grid_of(mdp).directions
-    return {s: [directions[a] for a in own if a in directions] for s, own in actions.items()}
+def _moves(scene: Scene, actions: Mapping[Hashable, Collection[Hashable]]) -> maps.Moves:
+    """Their arrows. One that ties at discount 1, but that no optimal deterministic policy takes, is pale."""
+    mdp, directions = scene.model, _grid_of(scene.model).directions
+    whole = scene.asked and scene.optimal and not scene.optimal.args
+    idle = scene.choice().details.get("not_taken", {}) if whole else {}
+    return {
+        s: {directions[a]: mdp.label(a) not in idle.get(mdp.label(s), ()) for a in own if a in directions}
+        for s, own in actions.items()
+    }
 
 
 def bars(scene: Scene, ax: Axes | None) -> Axes:
@@ -91,7 +98,7 @@ def approximate(mdp: MDP, values: Mapping[Hashable, float], policy: Mapping, ax:
     scene = Scene(mdp, (), {})
     if mdp.grid:
         return scene.titled(
-            maps.grid_map(mdp.grid, values, moves(mdp, {s: [a] for s, a in policy.items()}), {}, ax)
+            maps.grid_map(mdp.grid, values, _moves(scene, {s: [a] for s, a in policy.items()}), {}, ax)
         )
     if len(values) > MAX_BARS:
         return scene.titled(maps.spread(list(values.values()), ax))
@@ -101,15 +108,13 @@ def approximate(mdp: MDP, values: Mapping[Hashable, float], policy: Mapping, ax:
 def weights(scene: Scene, ax: Axes | None) -> Axes:
     """γ^t, and the bounds on a return of t steps, for three effective horizons."""
     scene.free(0)
-    mdp, gamma = scene.model, float(scene.model.discount)
+    mdp, gamma = scene.model, as_float(scene.model.discount)
 
     def bounds(steps: int | None) -> tuple[float, float]:
-        low, high = (
-            answer(mdp, Quantity(kind, steps=steps and term(steps)))() for kind in ("G_min", "G_max")
-        )
-        return float(low), float(high)
+        low, high = return_bounds(mdp, steps)
+        return float(low()), float(high())
 
-    last = mdp.horizon or (max(6, ceil(3 / (1 - gamma))) if gamma < 1 else 20)
+    last = mdp.horizon or (max(6, round(3 / (1 - gamma))) if gamma < 1 else 20)
     steps = sorted({*range(1, last, ceil(last / MOST_STEPS)), last})
     limits = bounds(None) if mdp.horizon is None and gamma < 1 else ()
     symbol = scene.label(Sym(mdp.ranges.discount or "gamma"))

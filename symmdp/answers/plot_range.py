@@ -18,7 +18,7 @@ from symmdp.render.layout import length
 from symmdp.render.model import listed
 from symmdp.render.plots import charts
 from symmdp.render.plots.canvas import Floats
-from symmdp.render.plots.charts import Axis
+from symmdp.render.plots.charts import Axis, Mask
 from symmdp.syntax import to_text
 from symmdp.syntax.term import UNDEFINED, Name, Quantity, Term, Words, branches
 
@@ -110,7 +110,7 @@ def _named(scene: Scene, policies: Sequence[Actions]) -> list[str]:
     states = _switching(policies) or [s for s in policies[0] if len(scene.model.actions(s)) > 1]
     if len(states) <= MOST_NAMED:
         return ["best: " + doing(policy, states) for policy in policies]
-    texts = ["policy 1"]
+    texts = ["policy 1" if policies[1:] else "one policy is best"]
     for k, policy in enumerate(policies[1:], 1):
         changes = [[s for s in states if earlier[s] != policy[s]] for earlier in policies[:k]]
         nearest = min(reversed(range(k)), key=lambda i: len(changes[i]))
@@ -150,7 +150,7 @@ def phases(scene: Scene, ax: Axes | None) -> Axes:
     (x, y, points), choice = _plane(scene, PHASE_SAMPLES), scene.choice()
     columns = {name: grid.ravel() for name, grid in points.items()}
 
-    def holds(condition: Term) -> Floats:
+    def holds(condition: Term) -> Mask:
         return over_arrays(condition, columns, len(x.points) * len(y.points)) > 0
 
     options = [branches(formula) for formula in choice.sets.values()]
@@ -160,7 +160,7 @@ def phases(scene: Scene, ax: Axes | None) -> Axes:
         raise InputError("no part of the parameters' range lies within the axes; choose their ends with over")
     found = sorted(set(map(tuple, taken[inside].tolist())))
     policies = [{s: own[k][0] for s, own, k in zip(choice.ties, options, row, strict=True)} for row in found]
-    areas: dict[str, Floats] = {}
+    areas: dict[str, Mask] = {}
     for text, row in zip(_named(scene, policies), found, strict=True):
         areas[text] = areas.get(text, False) | (inside & (taken == row).all(axis=1)).reshape(
             len(y.points), -1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import isfinite
+from math import inf, isfinite
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from symmdp.answers.table import Table
 from symmdp.answers.topics import answer, entries, is_whole, read, sorts_of
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.columns import as_float
 from symmdp.model.quantities import resolve
 from symmdp.model.scalars import Scalars
 from symmdp.render.model import listed
@@ -113,11 +114,11 @@ class Scene:
         """The range of a parameter or, where it is unbounded, a part that shows the points `around`."""
         if name in self.over:
             return self.over[name]
-        interval = self.model.region.interval(name)
-        low, high = (None if end is None else float(end) for end in (interval.low, interval.high))
-        marks = [*around, *(end for end in (low, high) if end is not None)] or [0.0]
-        margin = (max(marks) - min(marks)) / 4 or USUAL_WIDTH / (2 if low is high is None else 1)
-        return min(marks) - margin if low is None else low, max(marks) + margin if high is None else high
+        low, high = _bounds(self.model, name)
+        finite = [end for end in (low, high) if isfinite(end)]
+        marks = [*around, *finite] or [0.0]
+        margin = (max(marks) - min(marks)) / 4 or USUAL_WIDTH / (1 if finite else 2)
+        return low if isfinite(low) else min(marks) - margin, high if isfinite(high) else max(marks) + margin
 
     def axis(self, name: str, samples: int, around: Collection[float] = (), inside: bool = False) -> Axis:
         """Evenly spaced points, with those `around`. A discount stops just short of 1, which is special.
@@ -131,6 +132,13 @@ class Scene:
         return Axis(
             self.label(Sym(name)), np.union1d(points, [x for x in around if low < x < high]), (low, high)
         )
+
+
+def _bounds(mdp: MDP, name: str) -> tuple[float, float]:
+    interval = mdp.region.interval(name)
+    return -inf if interval.low is None else float(interval.low), inf if interval.high is None else float(
+        interval.high
+    )
 
 
 def scene_of(subject: object, quantities: Sequence[str], over: Mapping[Any, Any] | None) -> Scene:
@@ -164,10 +172,13 @@ def read_ranges(mdp: MDP, over: Mapping[Any, Any] | None) -> dict[str, tuple[flo
         if (name := mdp.ranges.name(key)) not in mdp.parameters:
             raise InputError(f"{name} is fixed, so it cannot be varied")
         try:
-            low, high = (float(scalars.number(end)) for end in ends)
+            low, high = (as_float(scalars.number(end)) for end in ends)
         except (TypeError, ValueError, OverflowError):
             low = high = 0
         if not (low < high and isfinite(high - low)):
             raise InputError(f"the range of {name} is two numbers, the lower first, not {ends!r}")
+        least, most = _bounds(mdp, name)
+        if high <= least or most <= low:
+            raise InputError(f"{name} from {low:g} to {high:g} is outside its range")
         ranges[name] = low, high
     return ranges

@@ -73,7 +73,8 @@ def _can_break(x: Term) -> bool:
 
 def pieces(marked: str) -> list[list[str]]:
     """The lines of a formula that a FlowingPrinter has marked, each as its pieces."""
-    return [list(filter(None, line.split(MAY_BREAK))) for line in marked.split(MUST_BREAK)]
+    lines = (list(filter(None, line.split(MAY_BREAK))) for line in marked.split(MUST_BREAK))
+    return [line for line in lines if line]
 
 
 def wrapped(lines: Iterable[list[str]], width: int, measure: Callable[[str], int] = len) -> list[str]:

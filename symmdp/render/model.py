@@ -71,8 +71,11 @@ def _transitions(mdp: MDP) -> Iterator[Block]:
 
 def _observations(mdp: MDP) -> Iterator[Block]:
     if mdp.observations:
-        header = ("action", "next", "observation", "probability")
-        header = ("state", *header[2:]) if mdp.observations.by_state else header
+        header = (
+            *(["state"] if mdp.observations.by_state else ["action", "next"]),
+            "observation",
+            "probability",
+        )
         rows = mdp.observations.rows()
         cells = ((*((name(mdp, x),) for x in row[:-1]), (number(mdp, row[-1]),)) for row in rows[:MOST_ROWS])
         yield Table(tuple((word,) for word in header), tuple(cells))

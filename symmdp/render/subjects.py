@@ -20,7 +20,7 @@ def document_of(subject: Display) -> Document:
     assert isinstance(subject, Derivation)
     setting = model_blocks(subject.model) if subject.model and subject.name else ()
     blocks = (*setting, *statement(subject), *working(subject), *verdict(subject))
-    return Document(subject.title, blocks, subject.model and subject.model.notation)
+    return Document(subject.title, blocks, subject.model.notation if subject.model else None)
 
 
 def data_of(subject: Display) -> dict[str, Any]:
@@ -63,11 +63,11 @@ def _steps(steps: Sequence[Step], place: tuple[int, ...] | None, top: bool = Fal
             parts.append((step.heading, []))
         detail = _steps(step.substeps, number)
         parts[-1][1].append(Line(step.statement, reason, detail, i if top else None, step.unfolded))
-    return tuple(block for heading, lines in parts for block in (*_titled(heading), Equations(tuple(lines))))
-
-
-def _titled(heading: Words) -> tuple[Heading, ...]:
-    return (Heading(heading),) if heading else ()
+    blocks: list[Block] = []
+    for heading, lines in parts:
+        blocks += [Heading(heading)] if heading else []
+        blocks.append(Equations(tuple(lines)))
+    return tuple(blocks)
 
 
 def verdict(derivation: Derivation) -> tuple[Block, ...]:

@@ -56,7 +56,7 @@ class TextWriter(Writer):
             reason = self.lines(row.reason, self.width - 2 - margin)
             above = [""] * (len(lines) - 1 + (len(lines[-1]) + 3 > margin)) if reason else []
             shown += [f"  {a:{margin}}{b}" for a, b in zip_longest(lines, above + reason, fillvalue="")]
-            shown += self.indented(row.detail, "    │ ") if row.unfolded else []
+            shown += self.indented(row.detail, "   │") if row.unfolded else []
         return "\n".join(shown)
 
     def aside(self, words: Words) -> str:

@@ -59,7 +59,9 @@ def hostile():
         for block in (
             Heading((text,), 1),
             Paragraph((text, value(text))),
-            Equations((Line(equation(value(text), 1), (text,), (Paragraph((text,)),)),)),
+            Equations(
+                (Line(equation(value(text), Sym("coût") * Sym("r_search")), (text,), (Paragraph((text,)),)),)
+            ),
             Table(((text,), ("b",)), (((text,), (Name(text),)), ((text,), ("c",)))),
             Items((Item((text,), text[:3], (text[:9],)), Item((text,)))),
             Fold((text,), (Verbatim(text),)),

@@ -32,8 +32,9 @@ def test_every_example_is_written_in_every_format(name):
 
 def test_a_model_states_its_conventions():
     rows = [("a", "go", "end", "p", 2), ("a", "go", "a", "1 - p", 0), ("a", "rest", "a", 1, 1)]
-    mdp = MDP(rows, parameters={"p": "0 < p < 1"}, terminal={"end": 5}, discount=0.5, horizon=3, start="a",
-              objective="minimise", state_rewards={"a": 7}, policy={"a": {"go": 0.25, "rest": 0.75}})  # fmt: skip
+    rules = {"discount": 0.5, "horizon": 3, "start": "a", "objective": "minimise", "state_rewards": {"a": 7}}
+    mixed = {"a": {"go": 0.25, "rest": 0.75}}
+    mdp = MDP(rows, parameters={"p": "0 < p < 1"}, terminal={"end": 5}, policy=mixed, **rules)
     text = " ".join(str(mdp).split())
     for phrase in (
         "γ = 0.5",

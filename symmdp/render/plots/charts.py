@@ -9,8 +9,11 @@ from itertools import cycle, product
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
+from numpy.typing import NDArray
 
 from symmdp.render.plots.canvas import COLOURS, FAINT, INK, Floats, canvas, extent, tidy
+
+Mask = NDArray[np.bool_]
 
 TINTS = ("#c6dbef", "#fdd9b5", "#c7e9c0", "#e3d0ea", "#fff3b0", "#f9c9cd", "#c9ece8", "#dddddd", "#e6d5bf")
 DASHES = ("-", "--", ":", "-.")
@@ -42,7 +45,7 @@ def curves(
     breakpoints: Mapping[float, str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw each labelled array against x. NaN leaves a gap, a lone point is a dot, and ±∞ runs along an edge."""
+    """Draw each array against x. NaN leaves a gap, a lone point is a dot, and ±∞ runs along an edge."""
     ax = canvas(ax, (7.6, 4.2) if len(values) + len(bands) > 4 else (6.4, 4.0))
     for (text, y), (dash, colour) in zip(values.items(), cycle(product(DASHES, COLOURS)), strict=False):
         across, up = _with_gaps(x.points, y)
@@ -57,7 +60,10 @@ def curves(
         tint = tints.setdefault(band.label, TINTS[len(tints) % len(TINTS)])
         ax.axvspan(band.low, band.high, color=tint, alpha=0.6, lw=0, label=text)
     ax.set_xlim(x.ends)
-    ax.set_ylim(_window(np.array(list(values.values())), x.points, list(breakpoints or ())))
+    every = np.array(list(values.values()))
+    low, high = _window(every, x.points, list(breakpoints or ()))
+    below, above = (0.2 * (high - low) * (every == edge).any() for edge in (-np.inf, np.inf))
+    ax.set_ylim(low - below, high + above)
     if breakpoints:
         _mark_breakpoints(ax, breakpoints)
     return tidy(ax, x.label, name if len(values) > 1 else next(iter(values)))
@@ -143,7 +149,7 @@ def heat_map(x: Axis, y: Axis, values: Floats, name: str, ax: Axes | None = None
     return ax
 
 
-def phase_diagram(x: Axis, y: Axis, regions: Mapping[str, Floats], ax: Axes | None = None) -> Axes:
+def phase_diagram(x: Axis, y: Axis, regions: Mapping[str, Mask], ax: Axes | None = None) -> Axes:
     """Tint and outline each labelled region, which holds at (x[i], y[j]) where its [j, i] is true."""
     ax = canvas(ax, (7.2, 4.4))
     hatches = product(("", "//", "..", "xx"), TINTS)

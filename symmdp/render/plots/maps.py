@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib import colormaps
@@ -17,9 +17,11 @@ from symmdp.model.labels import State
 from symmdp.render.plots.canvas import COLOURS, FAINT, INK, PAPER, Lettering, canvas, extent, tidy
 
 WIDEST_LETTERED = 16  # cells; a wider map has colours and no numbers
+WIDEST_WITH_ARROWS = 50
 WALL = "#555555"
 
 Key = TypeVar("Key")
+Moves = Mapping[State, Mapping[Cell, bool]]  # false for a move that is drawn pale
 
 
 def figures(values: Mapping[Key, float]) -> dict[Key, str]:
@@ -41,7 +43,7 @@ def figures(values: Mapping[Key, float]) -> dict[Key, str]:
 def grid_map(
     grid: Grid,
     values: Mapping[State, float],
-    moves: Mapping[State, Collection[Cell]],
+    moves: Moves,
     captions: Mapping[State, str],
     ax: Axes | None = None,
 ) -> Axes:
@@ -95,23 +97,32 @@ def _rule(ax: Axes, grid: Grid) -> None:
     ax.add_collection(LineCollection(across + down, colors=FAINT, linewidths=0.6))
 
 
-def _arrows(ax: Axes, grid: Grid, moves: Mapping[State, Collection[Cell]], around_text: bool) -> None:
+def _arrows(ax: Axes, grid: Grid, moves: Moves, around_text: bool) -> None:
     """Whole arrows from the centre of a cell or, where a number stands there, their heads at its edges."""
     arrows = [
-        (*grid.cells[s], *move, len(own)) for s, own in moves.items() if s in grid.cells for move in own
+        (*grid.cells[s], *move, len(own), bold)
+        for s, own in moves.items()
+        for move, bold in own.items()
+        if s in grid.cells
     ]
-    if arrows:
-        r, c, dr, dc, count = np.array(arrows, dtype=float).T
+    if arrows and max(grid.width, grid.height) <= WIDEST_WITH_ARROWS:
+        r, c, dr, dc, count, bold = np.array(arrows, dtype=float).T
+        colours = np.where(bold, INK, "#bbbbbb")
         start, end = (0.33, 0.47) if around_text else (np.where(count == 1, -0.28, 0), 0.34)
         tails, lengths = (c + start * dc, r + start * dr), ((end - start) * dc, (end - start) * dr)
-        shape = {"width": 0.03, "headwidth": 5, "headlength": 5, "headaxislength": 4.5}
-        ax.quiver(*tails, *lengths, color=INK, angles="xy", scale_units="xy", scale=1, units="x", **shape)
+        shape: dict[str, Any] = {"width": 0.03, "headwidth": 5, "headlength": 5, "headaxislength": 4.5}
+        ax.quiver(*tails, *lengths, color=colours, angles="xy", scale_units="xy", scale=1, units="x", **shape)
 
 
 def _jump(ax: Axes, source: Cell, target: Cell) -> None:
     """An arc between the cells' corners, clear of their numbers."""
     tail, head = ((c + 0.36, r + 0.3) for r, c in (source, target))
-    style = {"arrowstyle": "-|>", "connectionstyle": "arc3,rad=-0.04", "mutation_scale": 12, "shrinkA": 0}
+    style: dict[str, Any] = {
+        "arrowstyle": "-|>",
+        "connectionstyle": "arc3,rad=-0.04",
+        "mutation_scale": 12,
+        "shrinkA": 0,
+    }
     ax.add_patch(FancyArrowPatch(tail, head, color=COLOURS[1], lw=1.2, zorder=2.5, **style))
     ax.plot(*tail, "o", color=COLOURS[1], markersize=4)
 
