@@ -3,35 +3,48 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
+from symmdp.answers.optimal import attains
 from symmdp.checking.expansion import Expansion, name_of
-from symmdp.checking.verdicts import Undecided
+from symmdp.checking.verdicts import Judgement, Undecided
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.quantities import names, state_of
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Apply, Name, Quantity, Term, apply, branches, joined, operands
+from symmdp.syntax.symbols import INFIX
+from symmdp.syntax.term import Apply, Name, Quantity, Term, apply, branches, is_a, joined, operands
 
 Scores = dict[Term, Term]  # for each action, the number that the best actions make greatest
 
 
 def is_choice(x: Term) -> bool:
-    return (isinstance(x, Quantity) and x.kind == "pi" and len(x.args) < 2) or (
-        isinstance(x, Apply) and x.op in ("argmax", "argmin")
-    )
+    return (isinstance(x, Quantity) and x.kind == "pi" and len(x.args) < 2) or (is_a(x, "argmax", "argmin"))
 
 
-def comparisons(statement: Apply, expansion: Expansion) -> list[Term]:
+def is_about_choice(statement: Term) -> bool:
+    return is_a(statement, *INFIX) and any(map(is_choice, statement.children))
+
+
+def sides(statement: Term) -> tuple[Term, Term]:
+    """The policy, and what is said of it."""
+    left, right = statement.children
+    return (left, right) if is_choice(left) else (right, left)
+
+
+def is_whole_policy(statement: Term) -> bool:
+    chooser, _ = sides(statement)
+    return isinstance(chooser, Quantity) and not chooser.args
+
+
+def comparisons(statement: Term, expansion: Expansion) -> list[Term]:
     """What π*(s) = a says, or π*(s) = {a, b}, or a whole policy."""
-    chooser, chosen = statement.args if is_choice(statement.args[0]) else statement.args[::-1]
-    if statement.op not in ("=", "in", "!="):
+    if not is_a(statement, "=", "in", "!="):
         raise InputError("actions can only be equal or unequal")
-    if isinstance(chooser, Quantity) and not chooser.args:
-        table = policy_table(expansion.mdp, chosen)
-        found = [
-            claim(scores(replace(chooser, args=(s,)), expansion), actions, complete=False)
-            for s, actions in table
-        ]
-        said = joined("and", found)
+    chooser, chosen = sides(statement)
+    if is_whole_policy(statement):
+        if is_choice(chosen):
+            raise Undecided("compare two policies state by state")
+        table = subjects(apply("=", chooser, chosen), expansion.mdp).items()
+        said = joined("and", (claim(scores(x, expansion), actions, complete=False) for x, actions in table))
     else:
         said = by_cases(scores(chooser, expansion), chosen, expansion)
     return [apply("not", said)] if statement.op == "!=" else list(operands(said, "and"))
@@ -41,7 +54,7 @@ def by_cases(options: Scores, chosen: Term, expansion: Expansion) -> Term:
     if is_choice(chosen):
         others = scores(chosen, expansion)
         return joined("and", (apply("<=>", is_best(options, a), is_best(others, a)) for a in options))
-    if not (isinstance(chosen, Apply) and chosen.op == "cases"):
+    if not is_a(chosen, "cases"):
         return claim(options, chosen)
     said, passed = [], []
     for actions, condition in branches(chosen):
@@ -52,7 +65,7 @@ def by_cases(options: Scores, chosen: Term, expansion: Expansion) -> Term:
 
 def claim(options: Scores, chosen: Term, complete: bool = True) -> Term:
     """Each action is among the best and, where they are given as a set, no other is."""
-    is_set = isinstance(chosen, Apply) and chosen.op == "set"
+    is_set = is_a(chosen, "set")
     actions = [name_of(a) for a in operands(chosen, "set")]
     others = [b for b in options if b not in actions] if is_set and complete else []
     best = [is_best(options, a) for a in actions]
@@ -68,7 +81,7 @@ def is_best(options: Scores, action: Term) -> Term:
 def scores(chooser: Term, expansion: Expansion) -> Scores:
     if isinstance(chooser, Apply):
         pairs = [pair.children for pair in chooser.args]
-        if any(getattr(score, "op", "") in ("set", "tuple") for _, score in pairs):
+        if any(is_a(score, "set", "tuple") for _, score in pairs):
             raise Undecided("it is not clear which action each of these numbers belongs to")
         return {a: score if chooser.op == "argmax" else -score for a, score in pairs}
     assert isinstance(chooser, Quantity)
@@ -85,10 +98,10 @@ def policy_table(mdp: MDP, chosen: Term) -> list[tuple[Name, Term]]:
     if isinstance(chosen, Name) and chosen.text in (*mdp.policies, "uniform"):
         table = mdp.policy_named(chosen.text).items()
         return [(Name(mdp.label(s)), apply("set", *names(mdp, *actions))) for s, actions in table]
-    listed = chosen.args if isinstance(chosen, Apply) and chosen.op in ("set", "tuple") else (chosen,)
-    if isinstance(chosen, Apply) and chosen.op == "matrix":
+    listed = chosen.args if is_a(chosen, "set", "tuple") else (chosen,)
+    if is_a(chosen, "matrix"):
         listed = tuple(entry for row in chosen.args for entry in row.children)
-    if all(isinstance(pair, Apply) and pair.op == "tuple" and len(pair.args) == 2 for pair in listed):
+    if all(is_a(pair, "tuple") and len(pair.args) == 2 for pair in listed):
         return [(name_of(pair.children[0]), pair.children[1]) for pair in listed]
     for least in (1, 2):
         states = [Name(mdp.label(s)) for s in mdp.states if len(mdp.actions(s)) >= least]
@@ -97,15 +110,26 @@ def policy_table(mdp: MDP, chosen: Term) -> list[tuple[Name, Term]]:
     raise InputError("a whole policy needs an action for each state, as in {high: wait, low: search}")
 
 
-def commitments(statement: Apply, mdp: MDP) -> dict[Hashable, Hashable]:
-    """The actions that a statement says one optimal policy takes. A set of ties commits to none."""
-    chooser, chosen = statement.args if is_choice(statement.args[0]) else statement.args[::-1]
-    if (
-        not isinstance(chooser, Quantity)
-        or (chooser.policy, chooser.steps) != ("*", None)
-        or statement.op == "!="
-    ):
+def subjects(statement: Term, mdp: MDP) -> dict[Term, Term]:
+    """Each π(s) that a statement gives, with what it gives."""
+    chooser, chosen = sides(statement)
+    if not isinstance(chooser, Quantity) or is_choice(chosen) or is_a(statement, "!="):
         return {}
-    table = [(chooser.args[0], chosen)] if chooser.args else policy_table(mdp, chosen)
-    taken = ((to_text(s), name_of(a).text) for s, a in table if isinstance(a, Name) or not a.children)
-    return {mdp.state(s): mdp.action(s, a) for s, a in taken}
+    if chooser.args:
+        return {chooser: chosen}
+    return {replace(chooser, args=(s,)): actions for s, actions in policy_table(mdp, chosen)}
+
+
+def unattained(statement: Term, mdp: MDP) -> Judgement | None:
+    """At γ = 1 an action may tie, and yet be taken by no optimal policy. A set of ties commits to none."""
+    taken: dict[Hashable, Hashable] = {}
+    for x, chosen in subjects(statement, mdp).items():
+        assert isinstance(x, Quantity)
+        only = operands(chosen, "set") if is_whole_policy(statement) else (chosen,)
+        if (x.policy, x.steps) == ("*", None) and len(only) == 1 and not is_a(only[0], "set", "cases"):
+            taken[state_of(mdp, x)] = mdp.action(state_of(mdp, x), name_of(only[0]).text)
+    if mdp.discount != 1 or not taken or (outcome := attains(mdp, taken)):
+        return None
+    if outcome is None:
+        raise Undecided("it is not known whether an optimal policy takes these actions")
+    return Judgement("wrong", ("This ties for one step, but a policy that does it does not attain V*.",))

@@ -21,11 +21,11 @@ from symmdp.syntax.term import (
     DOTS,
     INFINITY,
     ZERO,
-    Apply,
     Binder,
     Sym,
     Term,
     free_symbols,
+    is_a,
     joined,
     operands,
     subterms,
@@ -41,7 +41,7 @@ def dots_summed(x: Term) -> Term:
     >>> to_text(dots_summed(parse("5 + γ + γ² + γ³ + ...")))
     '5 + Σ_{j=0}^∞ γ·γ^j'
     """
-    if isinstance(x, Apply) and x.op == "+":
+    if is_a(x, "+"):
         args = [part for arg in x.args for part in dots_apart(arg)]
         if DOTS in args:
             cut = args.index(DOTS)
@@ -106,9 +106,7 @@ def pattern(values: list[Exact]) -> tuple[int, int, Exact, Exact]:
 
 def last_index(body: Term, j: Sym, last: Term, atom: Atom) -> Term:
     """The j at which the body is the last term, which may have a letter in its exponent, as γ^(T−1) has."""
-    letters = {
-        s for y in subterms(last) if isinstance(y, Apply) and y.op == "^" for s in free_symbols(y.args[1])
-    }
+    letters = {s for y in subterms(last) if is_a(y, "^") for s in free_symbols(y.args[1])}
     if len(letters) == 1:
         (letter,) = letters
         a, b = (place(body, j, replaced(last, {letter: term(n)}), atom) for n in (20, 21))

@@ -23,6 +23,7 @@ from symmdp.syntax.term import (
     Term,
     apply,
     free_symbols,
+    is_a,
     joined,
     substitute,
     subterms,
@@ -84,7 +85,7 @@ class Expansion:
         found = []
         for arg in args:
             found.append(self(arg))
-            if found[-1] == ZERO and (isinstance(arg, Quantity) or getattr(arg, "op", "") in DYNAMICS):
+            if found[-1] == ZERO and (isinstance(arg, Quantity) or is_a(arg, *DYNAMICS)):
                 return ZERO
         return Apply("*", tuple(found))
 
@@ -101,7 +102,7 @@ class Expansion:
 
     def members(self, x: Binder) -> tuple[Term, ...]:
         mdp, letter = self.mdp, x.variable.name[0]
-        if x.bounds and isinstance(x.bounds[0], Apply) and x.bounds[0].op == "set":
+        if x.bounds and is_a(x.bounds[0], "set"):
             return x.bounds[0].args
         if x.bounds or (x.variable not in labelling(x.body) and letter != "r"):
             raise Undecided(f"it is not clear what {to_text(x.variable)} ranges over")
@@ -179,11 +180,7 @@ class Expansion:
 
 def labelling(x: Term) -> set[Term]:
     """The variables that stand for states or actions."""
-    takers = (
-        y
-        for y in subterms(x)
-        if isinstance(y, Quantity) and y.kind != "G" or getattr(y, "op", "") in DYNAMICS
-    )
+    takers = (y for y in subterms(x) if isinstance(y, Quantity) and y.kind != "G" or is_a(y, *DYNAMICS))
     return {arg for y in takers for arg in y.args if isinstance(arg, Sym)}  # type: ignore[attr-defined]
 
 

@@ -17,7 +17,7 @@ from symmdp.checking.rounding import exactly, to_the_decimals
 from symmdp.checking.truth import Placeholders, Setting, Values, unknowns
 from symmdp.checking.verdicts import Verdict
 from symmdp.model.quantities import state_of
-from symmdp.syntax.term import Apply, Quantity, Term, apply
+from symmdp.syntax.term import RELATIONS, Apply, Quantity, Term, apply, is_a
 
 RECENT = 6  # the latest lines about one unknown that are tried as sources
 
@@ -43,10 +43,15 @@ class Work:
         self.mentioning: dict[Term | None, list[Fact]] = defaultdict(list)
         self.about: dict[Term, list[Fact]] = defaultdict(list)
         self.starting: dict[Term, list[Fact]] = defaultdict(list)
+        self.found: dict[Term, Verdict] = {}  # the quantities that have been given a value, and how well
         self.faults: set[Verdict] = set()
 
-    def add(self, fact: Fact) -> None:
-        left = fact.statement.args[0]
+    def add(self, statement: Term, verdict: Verdict, line: int) -> None:
+        if not is_a(statement, *RELATIONS) or verdict == "undecided":
+            return
+        fact, (left, right) = Fact(statement, verdict, line), statement.args
+        if statement.op == "=" and isinstance(left, Quantity) and not unknowns(right):
+            self.found[left] = verdict
         self.starting[left].append(fact)
         for x in unknowns(fact.statement) or [None]:
             self.mentioning[x].append(fact)

@@ -16,6 +16,7 @@ from symmdp.syntax.term import (
     Term,
     apply,
     branches,
+    is_a,
     joined,
     substitute,
     subterms,
@@ -27,7 +28,7 @@ Decide = Callable[[Term, Region], bool | None]
 
 
 def is_finite(x: Term) -> bool:
-    return not any(isinstance(y, Apply) and y.op in ("oo", "undefined") for y in subterms(x))
+    return not any(is_a(y, "oo", "undefined") for y in subterms(x))
 
 
 def decide_extended(statement: Term, region: Region, decide_finite: Decide) -> bool | None:
@@ -35,7 +36,7 @@ def decide_extended(statement: Term, region: Region, decide_finite: Decide) -> b
     if is_finite(statement):
         return decide_finite(statement, region)
     split = next(
-        (x for x in subterms(statement) if isinstance(x, Apply) and x.op == "cases" and not is_finite(x)),
+        (x for x in subterms(statement) if is_a(x, "cases") and not is_finite(x)),
         None,
     )
     if split is None:
@@ -50,7 +51,7 @@ def decide_extended(statement: Term, region: Region, decide_finite: Decide) -> b
 
 
 def compared(statement: Term, region: Region) -> Term:
-    if not (isinstance(statement, Apply) and statement.op in SIGNS):
+    if not is_a(statement, *SIGNS):
         return statement.map(lambda part: compared(part, region))
     left, right = (extended(side, region) for side in statement.args)
     if left not in NOT_FINITE and right not in NOT_FINITE:

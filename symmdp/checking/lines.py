@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from symmdp.checking.page import Row, rows, sub_rows
 from symmdp.checking.prose import ARROW, RELATION, Part, parts, without_margin
 from symmdp.errors import InputError, LimitError
 from symmdp.syntax import TwoReadings, Vocabulary, canonical, parse, to_text
 from symmdp.syntax.grammar import is_statement
-from symmdp.syntax.parsing import MAX_LENGTH
+from symmdp.syntax.parsing import MAX_LENGTH, shallow
 from symmdp.syntax.plain import outside_brackets
 from symmdp.syntax.term import (
     RELATIONS,
@@ -19,6 +19,8 @@ from symmdp.syntax.term import (
     Quantity,
     Sym,
     Term,
+    apply,
+    is_a,
     joined,
     operands,
     substitute,
@@ -72,7 +74,7 @@ def read_lines(text: str, vocabulary: Vocabulary, conditions: bool = False) -> I
     for row, following in pairwise([*found, Row(0, "")]):
         typed = row.text.strip().removeprefix("- ") if bullets else row.text.strip()
         try:
-            if line := reader.line(Row(row.number, typed), following.text):
+            if line := reader.line(row._replace(text=typed), following.text):
                 yield line
         except InputError as error:
             yield Line(row.number, row.text.strip(), fault=error.cause)
@@ -87,12 +89,23 @@ class Reader:
         self.assumptions: tuple[Term, ...] = ()
         self.first, self.relation = "", "="  # the chain's first expression, and how the last relates to it
         self.last = ""
-        self.given: tuple[Term, ...] = ()
+        self.given: tuple[Term, ...] = ()  # the conditions of the last statement
+        self.folds: list[tuple[Term, ...]] = []  # those of the rows that this one is folded under
+        self.passed: list[Term] = []  # those of the earlier cases, where each case has a row
 
     def line(self, row: Row, following: str) -> Line | None:
         if len(row.text) > MAX_LENGTH:
             raise LimitError(f"this line is longer than the limit of {MAX_LENGTH:,} characters")
-        stretches = (part for text in sub_rows(row.text) for part in parts(text, self.vocabulary))
+        self.folds = [*self.folds, *[self.given] * row.depth][: row.depth]
+        is_later_case = re.search(
+            r"\belse if\b|^[^{]*\botherwise\W*$", row.text
+        ) and " if " not in row.text.replace("else if", "")
+        self.passed = [*self.passed, apply("not", joined("and", self.given))] if is_later_case else []
+        stretches = (
+            part
+            for text in sub_rows(row.text.replace("else if", "if"))
+            for part in parts(text, self.vocabulary)
+        )
         if not (found := [piece for part in stretches for piece in arrows(part)]):
             return self.opening(row, following)
         if row.text.startswith("- "):
@@ -159,7 +172,7 @@ class Reader:
         return x
 
     def remember(self, x: Term, continued: bool) -> None:
-        body = x.children[1] if isinstance(x, Apply) and x.op == "=>" else x
+        body = x.children[1] if is_a(x, "=>") else x
         *earlier, chain = chains(body)
         if chain[0].op in LINKS:
             relation = self.relation if continued and not earlier else "="
@@ -174,10 +187,10 @@ class Reader:
     def claims(self, x: Term, so_far: str, conditions: list[Term], place: int) -> Iterator[Claim]:
         x = self.written_out(x)
         own = [*(self.given if so_far else ()), *map(self.written_out, conditions)]
-        if isinstance(x, Apply) and x.op == "=>":
+        if is_a(x, "=>"):
             own, x = [*own, x.args[0]], x.args[1]
         self.given = tuple(own)
-        given = superseded(self.assumptions, own)
+        given = superseded(self.assumptions, [*sum(self.folds, ()), *self.passed, *own])
         if not isinstance(x, Apply):
             yield Claim(x, x, given, place)
             return
@@ -220,7 +233,14 @@ class Reader:
         return Sym(name) in self.abbreviations or name not in self.vocabulary.symbols
 
     def written_out(self, x: Term) -> Term:
-        return substitute(x, self.abbreviations) if self.abbreviations else x
+        if not self.abbreviations:
+            return x
+        x = substitute(x, self.abbreviations)
+        if next(islice(subterms(x), MAX_LENGTH, None), None):
+            raise LimitError(
+                f"with its abbreviations written out, this is past the limit of {MAX_LENGTH:,} terms"
+            )
+        return shallow(x)
 
 
 def one_reading(text: str, vocabulary: Vocabulary) -> Term:
@@ -235,7 +255,7 @@ def one_reading(text: str, vocabulary: Vocabulary) -> Term:
 
 def greatest_taken(x: Term) -> Term:
     numbers = [arg for arg in x.children if isinstance(arg, Num)]
-    if isinstance(x, Apply) and x.op in ("max", "min") and len(numbers) == len(x.args):
+    if is_a(x, "max", "min") and len(numbers) == len(x.args):
         return (max if x.op == "max" else min)(numbers, key=lambda number: number.value)
     return x.map(greatest_taken)
 
@@ -282,9 +302,7 @@ def is_simple(x: Term) -> bool:
     """Whether x only says where parameters lie, as 0 < γ ≤ 1/2 does."""
     links = operands(x, "and")
     bare = all(any(isinstance(side, Sym) for side in link.children) for link in links)
-    return (
-        bare and not has_quantity(x) and all(isinstance(link, Apply) and link.op in LINKS for link in links)
-    )
+    return bare and not has_quantity(x) and all(is_a(link, *LINKS) for link in links)
 
 
 def superseded(old: tuple[Term, ...], new: list[Term]) -> tuple[Term, ...]:

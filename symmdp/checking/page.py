@@ -1,47 +1,133 @@
 """A page of working as rows: LaTeX's scaffolding goes, and a formula over several lines is joined."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from symmdp.errors import InputError
+from symmdp.syntax.plain import group
+
 SCAFFOLDING = re.compile(
-    r"\\(?:begin|end)\{(?!\w*matrix|d?cases|array)[\w*]+\}(?:\[[^\]]*\]|\{\d\})?|\\(?:label|tag\*?|intertext)\{[^{}]*\}"
-    r"|\\(?:nonumber|notag|item|noindent|par|hfill|checkmark|qed)\b|(?<![\d\\])(?<!\d )%.*|^\s*(?:```|#+ ).*"
+    r"\\(?:begin|end)\{(?!\w*matrix|d?cases|array)[\w*]+\}(?:\[[^\]]*\]|\{\d\})?"
+    r"|\\(?:label|tag\*?|intertext|hspace\*?)\{[^{}]*\}"
+    r"|\\(?:nonumber|notag|item|noindent|par|hfill|checkmark|qed|newline|small|mdpfit)\b"
+    r"|(?<![\d\\])(?<!\d )%.*|(?<=\d )% ?[A-Za-z].*|^\s*(?:```|#+ |\\(?:sub)*section\b).*"
 )
 TABLE = re.compile(r"\\(begin|end)\{(?:\w*matrix|d?cases|array)\}")
-UNFINISHED = re.compile(r"(?:[+·×=/]|[-−] *|\\cdot|\\times)(?<![-−]{2})[\s&]*(?:\\\\)?\s*$")
-GOES_ON = re.compile(
-    r"(?:[\s&]|\\q?quad|\{\})*(?:[+·×]|\\cdot|\\times|[-−](?![^=<>≈≤≥]*[=<>≈≤≥])(?![-−]| ?[A-Za-z]{3,} ))"
+UNFINISHED = re.compile(r"(?:[+·×/]|(?<![-−])[-−]|\\cdot|\\times|\\allowbreak)[\s&]*(?:\\\\)?\s*$")
+GOES_ON = re.compile(r"(?:[\s&]|\\q?quad|\{\})*(?:[+·×/]|\\cdot|\\times)")
+RELATED = re.compile(r"[=<>≈≤≥≠∈~]|\\(?:[lgn]eq?|approx|in)\b")
+WORDS = re.compile(
+    r"(?<![\\·])\b(?!gamma|alpha|beta|and|or)[A-Za-z]{2,} (?!gamma|alpha|beta|and|or)[A-Za-z]{2,}\b"
 )
-BLOCK = re.compile(r"[⎡⎢⎣][^⎤⎥⎦]*[⎤⎥⎦]|[⎧⎪⎨⎩].*?(?=\s{3}|$)")
+CASE = re.compile(r"(?:(?:else )?if\b|otherwise\b)")
+MACRO = re.compile(r"\\(mdpline|mdpwide|h?phantom)(?=\{)")
+RECENT = 200  # lines of one row that are searched for an open bracket or a condition
+MARGIN_COLUMN = 40  # a line that is indented further, and continues no chain, is the rest of a remark
+BLOCK = re.compile(r"[⎡⎢⎣][^⎤⎥⎦]*[⎤⎥⎦]|\[ [^\[\],;]+  [^\[\],;]+ \]|[⎧⎪⎨⎩].*?(?=\s{3}|$)")
 
 
 class Row(NamedTuple):
     number: int  # of the line on which it starts
     text: str
+    depth: int = 0  # how far it is folded under other rows, in a worked solution
 
 
 def rows(text: str) -> list[Row]:
     """The rows that are not blank."""
-    lines = re.split(r"\r\n?|\n", text)
-    first = next((i for i, line in enumerate(lines) if line.startswith(r"\begin{document}")), 0)
-    found: list[Row] = []
-    pieces: list[str] = []
-    tables = 0
-    for number, line in enumerate(flattened(lines)[first:], first + 1):
-        line = SCAFFOLDING.sub("", line)
-        if (
-            pieces
-            and line.strip()
-            and (tables > 0 or UNFINISHED.search(pieces[-1][-40:]) or GOES_ON.match(line))
-        ):
-            pieces[-1] = pieces[-1] if tables > 0 else pieces[-1].rstrip().removesuffix("\\\\")
-            pieces.append(line.strip())
-        else:
-            found[-1:] = [Row(found[-1].number, " ".join(pieces))] if pieces else found[-1:]
-            pieces, tables = [line] if line.strip() else [], 0
-            found += [Row(number, line)] if pieces else []
+    found: list[tuple[Row, list[str]]] = []
+    tables, previous = 0, -1
+    for row in body(text):
+        line, above = row.text, found[-1][1] if found else []
+        adjacent = above and row.number == previous + 1
+        in_margin = above and row.depth > found[-1][0].depth and is_condition(line)
+        if in_margin or (adjacent and (tables > 0 or continues(above, line))):
+            above.append(line)
+        elif indentation(line) < MARGIN_COLUMN or RELATED.match(line.lstrip(" &")):
+            found.append((row, [line]))
+            tables = 0
         tables += sum(1 if side == "begin" else -1 for side in TABLE.findall(line))
-    return [*found[:-1], Row(found[-1].number, " ".join(pieces))] if pieces else found
+        previous = row.number
+    return [row._replace(text=joined(lines)) for row, lines in found]
+
+
+def body(text: str) -> Iterator[Row]:
+    """The lines that are not blank, without a LaTeX preamble, scaffolding, or tables."""
+    lines = flattened(re.split(r"\r\n?|\n", text))
+    preamble = next((i for i, line in enumerate(lines) if line.startswith(r"\begin{document}")), 0)
+    until, braces = None, []
+    for i in range(preamble, len(lines)):
+        if re.search(r"\\begin\{(longtable|tabular)", lines[i]):
+            until = r"\\end\{(longtable|tabular)"
+        elif i + 1 < len(lines) and re.fullmatch(r"[\s│]*─+( +─+)+\s*|\|[-:| ]+\|", lines[i + 1]):
+            until = r"^[\s│]*$"
+        elif lines[i].startswith(r"\providecommand"):
+            until = r"^\s*$"
+        depth = lines[i].count("│") + braces.count(r"\mdpdetail{") + lines[i].count(r"\mdpdetail{")
+        line = without_folds(lines[i], braces) if braces or r"\mdp" in lines[i] else lines[i]
+        if until:
+            until = None if re.search(until, line) else until
+        elif (line := SCAFFOLDING.sub("", line.replace("│", " "))).strip():
+            yield Row(i + 1, line, depth)
+
+
+def without_folds(line: str, braces: list[str]) -> str:
+    """A line of symmdp's own LaTeX without the groups that indent it. `braces` are those still open."""
+
+    def kept(found: re.Match[str]) -> str:
+        if found[0] == "}":
+            return "" if braces and braces.pop() != "{" else "}"
+        braces.extend([found[0]] * found[0].endswith("{") * (found[0] != r"\{"))
+        return "" if "mdp" in found[0] else found[0]
+
+    return re.sub(r"\\mdpitem\{[^{}]*\}\{|\\mdpdetail\{|\\[{}]|[{}]", kept, line)
+
+
+def indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def continues(above: list[str], line: str) -> bool:
+    """Whether a line is more of the formula above."""
+    if UNFINISHED.search(above[-1][-40:]) or GOES_ON.match(line):
+        return True
+    deeper = indentation(line) >= indentation(above[0]) + 4
+    if deeper and is_condition(line) or deeper and above[-1].endswith((" and", " or")):
+        return True
+    if indentation(line) >= MARGIN_COLUMN:
+        return any(re.search(r"  (else )?if ", part) for part in above[-RECENT:])
+    formula = re.split(r"\S\s{3,}", line)[0]
+    hangs = deeper or above[-1].rstrip().endswith("=") or line.lstrip(" &")[:1] in "-−"
+    if hangs and not RELATED.search(formula) and not WORDS.search(formula) and "--" not in formula:
+        return True
+    return (
+        deeper and sum(1 if b in "([{" else -1 for b in re.findall(r"[][(){}]", "".join(above[-RECENT:]))) > 0
+    )
+
+
+def is_condition(line: str) -> bool:
+    return bool(CASE.match(line.lstrip())) and not WORDS.search(CASE.sub("", line))
+
+
+def joined(lines: list[str]) -> str:
+    """A \\\\ between the lines is kept only in a matrix, and a long number may have been cut."""
+    if not any(map(TABLE.search, lines)):
+        lines = [*(line.rstrip().removesuffix("\\\\") for line in lines[:-1]), lines[-1]]
+    text = unwrapped("\n".join(line.strip() for line in lines).replace("\\allowbreak", ""))
+    return re.sub(r"(?<=\d{20})\n(?=\d)", "", text).replace("\n", " ")
+
+
+def unwrapped(text: str) -> str:
+    """The formula in a line that symmdp itself has typeset, with its condition but without its reason."""
+    while found := MACRO.search(text):
+        try:
+            inside, end = group(text, found.end())
+            reason, after = group(text, end) if text.startswith("{", end) else ("", end)
+        except InputError:
+            break
+        kept = f"{inside} {reason if CASE.match(reason) else ''} {text[after:]}"
+        text = text[: found.start()] + (text[end:] if "phantom" in found[1] else kept)
+    return text.replace("{}", "")
 
 
 def sub_rows(text: str) -> list[str]:

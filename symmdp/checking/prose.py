@@ -71,12 +71,13 @@ def without_margin(row: str, vocabulary: Vocabulary) -> str:
     for column in map(plain, MARGIN.sub(GAP, row).replace("&", " ").split(GAP)):
         complete = (
             RELATION.search(kept)
-            and not kept.endswith(OPERATOR)
+            and not kept.endswith((*OPERATOR, " and", " or", " if"))
             and not outside_brackets(kept + " ").endswith("#")
         )
         if complete and (EQUATION_NUMBER.fullmatch(column) or is_margin(column, vocabulary)):
             break
-        kept = f"{kept} {column}".strip()
+        apart = complete and RELATION.search(outside_brackets(column)) and not goes_on(column)
+        kept = f"{kept}{',' * bool(apart and kept[-1] not in ',;')} {column}".strip()
     found = NUMBERING.match(kept)
     return kept[found.end() :] if found else kept
 
@@ -86,19 +87,18 @@ def is_remark(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def is_margin(column: str, vocabulary: Vocabulary) -> bool:
-    opening = column.partition(" ")[0].lower()
-    goes_on = column.startswith(OPERATOR[:-1]) or opening in (
-        "so",
-        "and",
-        "hence",
-        "thus",
-        "at",
-        "with",
-        "for",
-        "if",
-    )
-    return not (goes_on and (RELATION.search(column) or not opening.isalpha())) and is_remark(
-        column, vocabulary
+    continued = goes_on(column) and (RELATION.search(column) or not column[0].isalpha())
+    return not continued and is_remark(column, vocabulary)
+
+
+def goes_on(column: str) -> bool:
+    linking = re.match(r"(?:so|and|or|hence|thus|at|with|for|if|when)\b", column, re.IGNORECASE)
+    return bool(
+        linking
+        or ARROW.match(column)
+        or column.startswith(OPERATOR[:-1])
+        and column[0] != "-"
+        or column[:2] == "- "
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symmdp.algebra import evaluate, to_term
 from symmdp.errors import InputError
-from symmdp.syntax.term import Apply, Binder, Quantity, Term
+from symmdp.syntax.term import Apply, Binder, Quantity, Term, is_a
 
 MAX_REPAIRS = 40  # of one kind, for one line
 
@@ -56,7 +56,7 @@ def flipped_signs(statement: Term) -> Iterator[Term]:
     """The statement with the sign of one term, or of its right side, changed."""
 
     def change(x: Term) -> list[Term]:
-        if not (isinstance(x, Apply) and x.op in ("+", "=")):
+        if not is_a(x, "+", "="):
             return []
         places = range(len(x.args)) if x.op == "+" else [1]
         return [Apply(x.op, (*x.args[:i], negated(x.args[i]), *x.args[i + 1 :])) for i in places]
@@ -65,4 +65,4 @@ def flipped_signs(statement: Term) -> Iterator[Term]:
 
 
 def negated(x: Term) -> Term:
-    return x.args[0] if isinstance(x, Apply) and x.op == "neg" else -x
+    return x.args[0] if is_a(x, "neg") else -x

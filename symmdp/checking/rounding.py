@@ -7,15 +7,16 @@ from itertools import islice, product
 
 from symmdp.algebra import Exact, Rational, RationalFunction, between, evaluate, to_term
 from symmdp.checking.truth import NotRational, Setting, Values
+from symmdp.errors import InputError
 from symmdp.model import MDP
-from symmdp.syntax.term import Apply, Num, Term, apply, substitute, subterms, term
+from symmdp.syntax.term import Apply, Num, Term, apply, is_a, substitute, subterms, term
 
 MAX_UNROUNDINGS = 64  # ways tried of putting exact numbers for a line's decimals
 
 
 def exactly(statement: Term) -> Term:
     """The statement with = for ≈."""
-    return apply("=", *statement.args) if isinstance(statement, Apply) and statement.op == "~" else statement
+    return apply("=", *statement.args) if is_a(statement, "~") else statement
 
 
 def tolerance(x: Term, approximately: bool) -> Fraction | None:
@@ -32,7 +33,7 @@ def tolerance(x: Term, approximately: bool) -> Fraction | None:
 
 def oriented(statement: Term) -> Term:
     """An equation with its rounded number, if it has one, on the right."""
-    if isinstance(statement, Apply) and statement.op in ("=", "~"):
+    if is_a(statement, "=", "~"):
         left, right = (tolerance(side, statement.op == "~") for side in statement.args)
         if left and not right:
             return apply(statement.op, *statement.args[::-1])
@@ -41,7 +42,7 @@ def oriented(statement: Term) -> Term:
 
 def to_the_decimals(statement: Term, setting: Setting, values: Values) -> bool:
     """Whether the right side is a number to which the left side rounds."""
-    if not (isinstance(statement, Apply) and statement.op in ("=", "~")):
+    if not is_a(statement, "=", "~"):
         return False
     left, right = statement.args
     if (room := tolerance(right, statement.op == "~")) is None:
@@ -62,7 +63,7 @@ def from_exact_numbers(statement: Term, setting: Setting, sources: Iterable[Term
             x for x in subterms(statement) if isinstance(x, Num) and x.places and evaluate(x) not in given
         )
     )
-    if not decimals or not (isinstance(statement, Apply) and statement.op in ("=", "~")):
+    if not decimals or not is_a(statement, "=", "~"):
         return False
     pool = set(given)
     for source in sources:
@@ -71,6 +72,23 @@ def from_exact_numbers(statement: Term, setting: Setting, sources: Iterable[Term
     choices = product(*([*map(to_term, unrounded(x, pool)), x] for x in decimals))
     tried = (substitute(exactly(statement), dict(zip(decimals, each, strict=True))) for each in choices)
     return any(map(setting.decide, islice(tried, MAX_UNROUNDINGS)))
+
+
+def within_its_decimals(statement: Term, setting: Setting) -> bool:
+    """Whether arithmetic on numbers of three figures or more could be exact before they were rounded."""
+    given = model_numbers(setting.mdp)
+    decimals = {x: room for x in subterms(statement) if isinstance(x, Num) and (room := tolerance(x, False))}
+    rounded = {x: room for x, room in decimals.items() if x.value >= 200 * room and evaluate(x) not in given}
+    if not 0 < 2 ** len(rounded) - 1 < MAX_UNROUNDINGS or not is_a(statement, "=", "~"):
+        return False
+    gap = statement.children[0] - statement.children[1]
+    corners = product(*([term(x.value - room), term(x.value + room)] for x, room in rounded.items()))
+    try:
+        gaps = [setting.exact(substitute(gap, dict(zip(rounded, each, strict=True))), {}) for each in corners]
+    except (NotRational, InputError):
+        return False
+    small = isinstance(size := setting.exact(statement.children[0], {}), Rational) and abs(size) / 20
+    return all(isinstance(x, Rational) for x in gaps) and -small <= min(gaps) < 0 < max(gaps) <= small
 
 
 def unrounded(x: Num, pool: set[Rational]) -> list[Rational]:

@@ -19,6 +19,7 @@ from symmdp.algebra import (
     variables,
 )
 from symmdp.checking.verdicts import Undecided
+from symmdp.errors import InputError
 from symmdp.syntax import to_text
 from symmdp.syntax.term import (
     INFINITY,
@@ -33,6 +34,7 @@ from symmdp.syntax.term import (
     cases,
     free_symbols,
     joined,
+    subterms,
     term,
 )
 from symmdp.syntax.term import substitute as replaced
@@ -42,6 +44,22 @@ MAX_INDEX_POWER = 8
 
 Summand = dict[Exact, Exact]  # each ratio x, with its polynomial p
 ONE = Rational(1)
+
+
+def total(x: Binder, atom: Atom) -> Term:
+    """A sum in closed form or, where it has none and is short, written out."""
+    first, last = (evaluate(end, atom) for end in x.bounds)
+    if any(isinstance(end, Rational) and not is_whole(end) for end in (first, last)):
+        raise InputError("the limits of a sum are whole numbers")
+    count = int(last - first) + 1 if is_whole(first) and is_whole(last) else None
+    if count is not None and count <= 0:
+        return ZERO
+    try:
+        return closed_form(x, atom)
+    except Undecided:
+        if count is None or count * sum(1 for _ in subterms(x.body)) > 5 * MAX_SUMMANDS:
+            raise
+    return joined("+", (replaced(x.body, {x.variable: term(int(first) + n)}) for n in range(count)))
 
 
 def closed_form(x: Binder, atom: Atom) -> Term:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symmdp.algebra import to_term
 from symmdp.algebra.piecewise import MIRRORED
-from symmdp.checking.judge import Judge, vocabulary_of
+from symmdp.checking.judge import Judge, statements, vocabulary_of
 from symmdp.checking.lines import Claim, has_quantity, is_simple
 from symmdp.checking.mistakes import MISTAKES
 from symmdp.checking.repairs import variants
@@ -24,6 +24,7 @@ from symmdp.syntax.term import (
     apply,
     equation,
     free_symbols,
+    is_a,
     joined,
     operands,
     subterms,
@@ -36,7 +37,7 @@ OTHER_BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 class SolvingJudge:
     def __init__(self, mdp: MDP, condition: str) -> None:
         self.plain = Judge(mdp)
-        self.setting = self.plain.work(()).setting
+        self.setting = self.plain.work.setting
         try:
             self.stated = parse(condition, vocabulary_of(mdp))
             if not is_statement(self.stated):
@@ -49,9 +50,9 @@ class SolvingJudge:
         self.solved = False
 
     def written_out(self, x: Term) -> Term:
-        if isinstance(x, Apply) and x.op in ("and", "or", "not"):
+        if is_a(x, "and", "or", "not"):
             return x.map(self.written_out)
-        return joined("and", map(exactly, self.plain.statements(self.plain.spelt(x), self.setting)))
+        return joined("and", map(exactly, statements(self.plain.spelt(x), self.setting.mdp)))
 
     def same(self, a: Term, b: Term, *unless: Term) -> bool:
         if (holds := self.setting.decide(apply("or", apply("<=>", a, b), *unless))) is None:
@@ -75,7 +76,7 @@ class SolvingJudge:
         if self.same(x, self.condition):
             self.solved |= all(map(is_solved, operands(stated, "or")))
             return Judgement("correct")
-        if getattr(stated, "op", "") == "=" and has_quantity(stated) and self.setting.decide(x):
+        if is_a(stated, "=") and has_quantity(stated) and self.setting.decide(x):
             return Judgement("correct", ("It is a true value, and no condition.",))
         if self.is_rounded(stated, x, self.condition):
             self.solved = True
@@ -122,12 +123,12 @@ def is_solved(x: Term) -> bool:
 
 
 def turned(x: Term, table: dict[str, str]) -> list[Term]:
-    return [Apply(table[x.op], x.args)] if isinstance(x, Apply) and x.op in OTHER_BOUNDARY else []
+    return [Apply(table[x.op], x.args)] if is_a(x, *OTHER_BOUNDARY) else []
 
 
 def rounded_bounds(stated: Term) -> Iterator[tuple[Term, Fraction]]:
     for x in subterms(stated):
-        if isinstance(x, Apply) and x.op in (*MIRRORED, "~"):
+        if is_a(x, *MIRRORED, "~"):
             for letter, bound in (x.args, x.args[::-1]):
                 if isinstance(letter, Sym) and (room := tolerance(bound, x.op == "~")):
                     yield letter - bound, room

@@ -7,12 +7,10 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from symmdp.algebra import (
-    NOT_FINITE,
     Exact,
     Rational,
     Region,
     evaluate,
-    factors,
     substitute,
     to_term,
     variable,
@@ -21,7 +19,8 @@ from symmdp.algebra import (
 from symmdp.algebra.formula import SIGNS
 from symmdp.answers.topics import answer, is_whole
 from symmdp.checking import series
-from symmdp.checking.infinite import decide_extended
+from symmdp.checking.infinite import decide_extended, is_finite
+from symmdp.checking.stand_ins import StandIns
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
@@ -35,31 +34,12 @@ from symmdp.syntax.term import (
     Term,
     apply,
     branches,
-    free_symbols,
-    joined,
-    subterms,
-    term,
+    is_a,
 )
 from symmdp.syntax.term import substitute as replaced
 
 Values = Mapping[Term, Exact | Term]
 EXTREMES = {"max": max, "min": min}
-DECIDABLE = {
-    *SIGNS,
-    *"+*/^",
-    "neg",
-    "and",
-    "or",
-    "not",
-    "=>",
-    "<=>",
-    "max",
-    "min",
-    "abs",
-    "sqrt",
-    "root",
-    "cases",
-}
 
 
 class NotRational(Undecided):
@@ -75,7 +55,7 @@ class Placeholders:
     def __call__(self, x: Term) -> Exact:
         if isinstance(x, Sym):
             return variable(x.name)
-        if isinstance(x, Apply) and x.op in EXTREMES:
+        if is_a(x, *EXTREMES):
             x = Apply(x.op, tuple(sorted({to_term(evaluate(arg, self)) for arg in x.args}, key=repr)))
         if x not in self.variables:
             self.variables[x] = variable(f"?{len(self.variables)}")
@@ -129,22 +109,10 @@ class Setting:
             raise Undecided(f"{to_text(x)} is not of a kind that can be worked out")
         leaves, x = Placeholders(), x.map(self.closed)
         assert isinstance(x, Binder)
-        ends = [] if x.op == "lim" else [evaluate(end, leaves) for end in x.bounds]
-        if ends and all(map(series.is_whole, ends)) and ends[1] - ends[0] < series.MAX_SUMMANDS:
-            whole = joined(
-                "+",
-                (
-                    self.closed(replaced(x.body, {x.variable: term(n)}))
-                    for n in range(int(ends[0]), int(ends[1]) + 1)
-                ),
-            )
-        elif any(isinstance(end, Rational) and not series.is_whole(end) for end in ends):
-            raise InputError("the limits of a sum are whole numbers")
-        else:
-            whole = leaves.restored((series.closed_form if ends else series.limit)(x, leaves))
-        while isinstance(whole, Apply) and whole.op == "cases" and self.region.implies(whole.args[1]):
+        whole = leaves.restored((series.limit if x.op == "lim" else series.total)(x, leaves))
+        while is_a(whole, "cases") and self.region.implies(whole.args[1]):
             whole = whole.args[0]
-        if isinstance(whole, Apply) and whole.op == "cases" and len(whole.args) == 2:
+        if is_a(whole, "cases") and len(whole.args) == 2:
             raise Undecided(f"{to_text(x)} may not converge")
         try:
             return self.exact(whole, {})
@@ -155,7 +123,7 @@ class Setting:
         """x with a value written in for each unknown."""
         if is_unknown(x):
             return written(values[x] if x in values else self.value(x))
-        if isinstance(x, Apply) and x.op == "truncated":
+        if is_a(x, "truncated"):
             return x.args[0]
         return x.map(lambda child: self.closed(child, values))
 
@@ -211,7 +179,7 @@ class Setting:
         """Whether the statement holds wherever its divisors are not 0."""
         if self.fails_at_once(statement, values):
             return False
-        if isinstance(statement, Apply) and statement.op in ("=", "<=", ">="):
+        if is_a(statement, "=", "<=", ">="):
             try:
                 if not self.exact(statement.args[0] - statement.args[1], values):
                     return True
@@ -220,22 +188,14 @@ class Setting:
         return decide_extended(self.closed(statement, values), self.region, self.decide_finite)
 
     def decide_finite(self, statement: Term, region: Region) -> bool | None:
-        statement, facts = self.without_indices(self.numbers_in(statement))
-        for x in subterms(statement):
-            if isinstance(x, Apply) and (
-                x.op not in DECIDABLE or x.op == "^" and not self.is_whole(x.args[1])
-            ):
-                raise Undecided(f"{to_text(x)} cannot be worked out exactly")
-        holds = self.defined(statement, region.where(*facts) if facts else region).implies(statement)
-        return None if facts and not holds else holds
-
-    def is_whole(self, x: Term) -> bool:
-        return series.is_whole(evaluate(x, Placeholders()))
-
-    def numbers_in(self, x: Term) -> Term:
-        if isinstance(x, Apply) and x.op in ("ceil", "floor"):
-            return to_term(self.exact(x, {}))
-        return x.map(self.numbers_in)
+        stand_ins = StandIns(region, self.mdp.parameters, lambda x: self.exact(x, {}))
+        statement = stand_ins(statement)
+        if not stand_ins.facts:
+            return self.defined(statement, region).implies(statement)
+        region = self.defined(statement, region.where(*stand_ins.facts))
+        if region.implies(statement):
+            return True
+        return False if region.implies(apply("not", statement)) else None
 
     def defined(self, statement: Term, region: Region) -> Region:
         """The region without the points at which the statement divides by 0."""
@@ -249,47 +209,20 @@ class Setting:
         ]
         return region.where(*needs) if needs else region
 
-    def without_indices(self, statement: Term) -> tuple[Term, list[Term]]:
-        """Makes each power such as γ^T a variable, and lists what is known of those and of the indices."""
-        facts: list[Term] = []
-
-        def rewritten(x: Term) -> Term:
-            if not (isinstance(x, Apply) and x.op == "^" and (letters := free_symbols(x.args[1]))):
-                return x.map(rewritten)
-            if len(letters) > 1 or not letters.isdisjoint(map(Sym, self.mdp.parameters)):
-                return x
-            (letter,) = letters
-            ((ratio, scale),) = series.summand(x, letter, lambda y: self.exact(y, {})).items()
-            number, found = factors(ratio)
-            parts = [to_term(scale)]
-            for base, k in [*found, (number, 1)]:
-                raised = Sym(f"({to_text(to_term(base))})^{letter.name}")
-                parts += [] if base == 1 else [raised**k]
-                facts.extend([apply(">=", letter, 0), *bounds(raised, base, self.region)])
-            return joined("*", parts)
-
-        return rewritten(statement), facts
-
     def counterexample(self, statement: Term) -> Mapping[str, Rational] | None:
         if self.fails_at_once(statement, {}):
             return self.point
         statement = self.closed(statement)
-        if any(x in NOT_FINITE for x in subterms(statement)):
+        stand_ins = StandIns(self.region, self.mdp.parameters, lambda x: self.exact(x, {}))
+        if not is_finite(statement) or stand_ins(statement) != statement:
             return None
         return self.defined(statement, self.region).counterexample(statement)
 
 
 def sides(x: Term) -> list[Term]:
-    if isinstance(x, Apply) and x.op in SIGNS:
+    if is_a(x, *SIGNS):
         return list(x.args)
     return [side for child in x.children for side in sides(child)]
-
-
-def bounds(raised: Term, base: Exact, region: Region) -> list[Term]:
-    if not region.holds(base, ">="):
-        return []
-    above = [apply("<=", raised, 1)] if region.holds(1 - base, ">=") else []
-    return [apply(">" if region.holds(base, ">") else ">=", raised, 0), *above]
 
 
 def function(op: str, numbers: list[Rational]) -> Rational:

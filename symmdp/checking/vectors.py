@@ -11,7 +11,7 @@ from symmdp.model.quantities import names
 from symmdp.proof.matrices import is_matrix, matrix_value
 from symmdp.proof.verdict import Refuted, Unknown
 from symmdp.syntax.kinds import KINDS
-from symmdp.syntax.term import Apply, Quantity, Sym, Term, apply, matrix, subterms
+from symmdp.syntax.term import Apply, Quantity, Sym, Term, apply, is_a, matrix, subterms
 
 MATRICES = ("P", "I")
 
@@ -20,20 +20,23 @@ def is_vector(x: Term) -> bool:
     return isinstance(x, Quantity) and not x.args and "s" in KINDS[x.kind] and x.kind not in ("pi", "Q", "A")
 
 
+def has_vectors(x: Term, letters: set[Sym]) -> bool:
+    if isinstance(x, Quantity):
+        return is_vector(x)
+    return x in letters or is_a(x, "matrix", "tuple") or any(has_vectors(y, letters) for y in x.children)
+
+
 def entrywise(statement: Term, expansion: Expansion) -> list[Term]:
     """The statements about numbers that this one stands for. Terminal states may be left out of a vector."""
     mdp = expansion.mdp
     letters = {Sym(name) for name in MATRICES if name not in mdp.parameters}
-    if not any(
-        is_vector(x) or x in letters or getattr(x, "op", "") in ("matrix", "tuple")
-        for x in subterms(statement)
-    ):
+    if not has_vectors(statement, letters):
         return [statement]
     if not isinstance(statement, Apply) or len(statement.args) != 2:
         raise InputError("vectors can only be compared")
     ongoing = [s for s in mdp.states if s not in mdp.terminal]
     size = max(
-        (len(x.children) for x in subterms(statement) if getattr(x, "op", "") in ("matrix", "row", "tuple")),
+        (len(x.children) for x in subterms(statement) if is_a(x, "matrix", "row", "tuple")),
         default=0,
     )
     states = ongoing if size == len(ongoing) else mdp.states
@@ -56,17 +59,26 @@ class Matrices:
         match x:
             case Quantity() if is_vector(x):
                 return matrix([self.entry(replace(x, args=(s,)))] for s in self.states)
+            case Quantity():
+                return x
             case Sym("I") if x in self.letters:
                 return matrix([int(s == t) for t in self.states] for s in self.states)
             case Sym("P") if x in self.letters:
                 return matrix([self.expansion(apply("P", s, t)) for t in self.states] for s in self.states)
             case Apply("tuple", args):
                 return matrix([arg] for arg in args)
+            case Apply("*", (*before, Apply("matrix", (Apply("row", args),)))) if self.takes_column(before):
+                return self(Apply("*", (*before, Apply("tuple", args))))
             case Apply("transpose", (Apply("tuple") as vector,)):
                 return self(vector)
             case Apply("^", (base, Sym("T"))) if is_matrix(written := self(base)):
                 return apply("transpose", written)
         return x.map(self)
+
+    def takes_column(self, factors: list[Term]) -> bool:
+        """Whether [a, b] after these factors can only be meant as a column."""
+        last = [x for x in map(self, factors) if is_matrix(x)][-1:]
+        return any(len(row.children) > 1 for x in last for row in subterms(x) if is_a(row, "row"))
 
     def entry(self, x: Quantity) -> Term:
         """A terminal state's reward is its value, so that v = r + γPv holds there too."""
@@ -87,9 +99,9 @@ class Entries(Placeholders):
 def entries(x: Term) -> list[list[Term]]:
     if not is_matrix(x):
         return [[x]]
-    if isinstance(x, Apply) and x.op == "matrix":
+    if is_a(x, "matrix"):
         return [list(row.children) for row in x.args]
-    if isinstance(x, Apply) and x.op == "transpose":
+    if is_a(x, "transpose"):
         return [list(column) for column in zip(*entries(x.args[0]), strict=True)]
     reader = Entries()
     return [[reader.restored(to_term(entry)) for entry in row] for row in matrix_value(reader, x)]  # type: ignore[arg-type]

@@ -18,7 +18,7 @@ from symmdp.model import MDP
 from symmdp.progress import tracked
 from symmdp.syntax import to_text
 from symmdp.syntax.plain import outside_brackets, plain
-from symmdp.syntax.term import Apply, Quantity, Term, Words, apply, subterms
+from symmdp.syntax.term import Quantity, Term, Words, apply, is_a, subterms
 
 MAX_WORKING = 2_000_000  # characters
 
@@ -116,7 +116,7 @@ def derived(mdp: MDP, text: str, ask: str | None) -> Check:
     wanted = ask and asked_for(mdp, read(mdp, ask))
     judge = Judge(mdp)
     lines = checked(read_lines(text, vocabulary_of(mdp)), link_by_link(judge.judge))
-    right = [x for x, verdict in judge.found.items() if verdict in ("correct", "rounded")]
+    right = [x for x, verdict in judge.work.found.items() if verdict in ("correct", "rounded")]
     if not wanted:
         shown = [as_typed(mdp, x) for x in right if isinstance(x, Quantity)]
         conclusion = ("The working arrives at ", *listed(shown), ".") if shown else ()
@@ -201,11 +201,11 @@ def answer_line(mdp: MDP, x: Quantity, typed: str, number: int) -> Line:
     if line is None or line.fault:
         return Line(number, typed, fault=line.fault if line else "there is no answer")
     last = line.claims[-1].about_first if line.claims else x
-    is_equation = isinstance(last, Apply) and last.op in ("=", "~", "in") and last.args[0] == x
+    is_equation = is_a(last, "=", "~", "in") and last.args[0] == x
     if (
         not is_equation
         or has_quantity(last.children[1])
-        or any(getattr(y, "op", "") in ("sum", "dots", "argmax") for y in subterms(last))
+        or any(is_a(y, "sum", "dots", "argmax") for y in subterms(last))
     ):
         return Line(
             number,

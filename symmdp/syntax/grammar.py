@@ -12,7 +12,7 @@ from lark.lexer import Lexer
 
 from symmdp.errors import InputError
 from symmdp.syntax.symbols import INFIX
-from symmdp.syntax.term import TRUE, Apply, Binder, Name, Sym, Term, joined, matrix, operands
+from symmdp.syntax.term import TRUE, Apply, Binder, Name, Sym, Term, is_a, joined, matrix, operands
 
 GRAMMAR = """
 start: items
@@ -53,10 +53,6 @@ atom: ATOM
 """
 FENCES = {"|": "abs", "‖": "norm", "⌈": "ceil", "⌊": "floor"}
 Items = list[Any]  # terms, with the tokens that separate them in between
-
-
-def is_a(x: Term, *ops: str) -> bool:
-    return isinstance(x, Apply) and x.op in ops
 
 
 def is_statement(x: Term) -> bool:

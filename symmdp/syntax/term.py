@@ -25,6 +25,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import TypeGuard
 
 
 class Term:
@@ -169,6 +170,10 @@ def apply(op: str, *args: Operand) -> Apply:
 
 def equation(left: Operand, right: Operand) -> Apply:
     return apply("=", left, right)
+
+
+def is_a(x: Term, *ops: str) -> TypeGuard[Apply]:
+    return isinstance(x, Apply) and x.op in ops
 
 
 def operands(x: Term, op: str) -> tuple[Term, ...]:
