@@ -90,6 +90,9 @@ def shortest(conditions: Iterable[Term], region: Region) -> Term:
                 Apply(op, condition.args) for op in "<>" if others.implies(Apply(op + "=", condition.args))
             )
             kept[kept.index(condition)] = next(sharper, condition)
+    match sorted(kept, key=lambda condition: getattr(condition, "op", "")):
+        case [Apply("<", (x, _)) as below, Apply(">", (y, low))] if x == y:
+            kept = [apply("<", low, x), below]
     return joined("and", kept)
 
 

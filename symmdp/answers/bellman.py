@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from symmdp.algebra import to_sympy
+from symmdp.answers.analysis import Analysis
 from symmdp.answers.tables import under
 from symmdp.answers.topics import entries
-from symmdp.display import Display
 from symmdp.errors import InputError, LimitError
 from symmdp.explain.equations import defined, next_value, right_side
 from symmdp.explain.general import general_equations
@@ -17,9 +18,8 @@ from symmdp.model import MDP
 from symmdp.model.quantities import resolve, state_of
 from symmdp.proof.definitions import definition
 from symmdp.proof.derivation import Derivation, Step
-from symmdp.proof.verdict import Finding, Verdict
-from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph, equations
-from symmdp.render.subjects import status
+from symmdp.proof.verdict import Finding
+from symmdp.render.document import Block, Equations, Heading, Line, Paragraph, equations
 from symmdp.solve.values import chain_of
 from symmdp.syntax import to_source
 from symmdp.syntax.term import Quantity, Term, equation, joined
@@ -54,7 +54,9 @@ def bellman(mdp: MDP, policy: Any = None) -> "Bellman":
 
 
 @dataclass(frozen=True, repr=False)
-class Bellman(Display):
+class Bellman(Analysis):
+    title = "Bellman equations"
+
     model: MDP
     V: Quantity  # with the marks that all the quantities carry
 
@@ -117,13 +119,9 @@ class Bellman(Display):
         """On the equations that are displayed."""
         return self._check([x for kind in self.quantities for x in self._shown(kind)])
 
-    @property
-    def verdict(self) -> Verdict:
-        return self.finding.verdict
-
-    def _blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block]:
         mdp = self.model
-        yield Heading(("In general",))
+        yield Heading(("The optimality equations in general" if self.V.policy == "*" else "In general",))
         yield equations(*general_equations(mdp, self.V.policy))
         for kind, title in (("V", "Values"), ("Q", "Action values"))[: len(self.quantities)]:
             yield Heading((f"{title}, with the model's numbers in",))
@@ -136,13 +134,12 @@ class Bellman(Display):
             yield equations(equation(column(self.quantities["V"]), self._matrix_form))
         if mdp.discount == 1 and mdp.horizon is None:
             yield Paragraph((UNDISCOUNTED,))
-        yield status(self.finding)
 
-    def document(self) -> Document:
-        title = "Bellman optimality equations" if self.V.policy == "*" else "Bellman equations"
-        return Document((title,), tuple(self._blocks()), self.model.notation)
+    def entries(self) -> dict[str, Any]:
+        xs = chain(*self.quantities.values())
+        stated = [{"quantity": to_source(x), "equals": to_source(right_side(self.model, x))} for x in xs]
+        return {"equations": stated}
 
     def data(self) -> dict[str, Any]:
-        xs = [x for each in self.quantities.values() for x in each]
-        stated = [{"quantity": to_source(x), "equals": to_source(right_side(self.model, x))} for x in xs]
-        return {"version": 1, "equations": stated, "verdict": self._check(xs).verdict}
+        """All the equations, and so the verdict on them all."""
+        return super().data() | {"verdict": self._check([*chain(*self.quantities.values())]).verdict}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
-from symmdp.algebra import written
+from symmdp.algebra import NOT_FINITE, evaluate, written
 from symmdp.answers import topics
 from symmdp.answers.answer import Answer
 from symmdp.answers.report import Report
@@ -18,7 +18,7 @@ from symmdp.model.quantities import sequence_of
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.solve.returns import sequence_return
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Quantity, Sym, apply, equation, term
+from symmdp.syntax.term import Quantity, Sym, apply, equation, free_symbols, term
 
 
 def discounted_return(rewards: Iterable[Any] = (), repeat: Iterable[Any] = (), **keywords: Any) -> Answer:
@@ -93,5 +93,7 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
     else:
         bound = Bound(mdp, quantity)
         value, step = bound.formula, bound.stated(bound.formula)
+        if not free_symbols(value) and value not in NOT_FINITE:
+            value = evaluate(value)
     checked = Derivation((), step.statement, (step,), hypotheses([quantity]), mdp)
     return Answer(mdp, quantity, value, checked.finding, explain_returns)

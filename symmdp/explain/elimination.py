@@ -21,7 +21,7 @@ def eliminate(page: Working, graph: Graph, wanted: Collection[Quantity], method:
     blocks = _outer_first(graph)
     cycles = [block for block in blocks if is_cycle(graph, block)]
     outer: Words = (f"Outside the cycle{'s' * (len(cycles) > 1)}" if cycles else "Work back from the end",)
-    page.heading = outer
+    page.heading = ("Only the first reward counts",) if page.model.discount == 0 else outer
     for block in blocks:
         if block in cycles:
             used = {*wanted, *(y for x in graph if x not in block for y in graph[x])}

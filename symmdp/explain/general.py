@@ -10,8 +10,10 @@ s, a, r, next, later, gamma, k = map(Sym, ("s", "a", "r", "s'", "a'", "gamma", "
 
 def general_equations(mdp: MDP, policy: str | None) -> list[Term]:
     """Those of V and Q, for the optimal policy "*" or another. With a horizon they count k decisions."""
-    V = Quantity("V", (s,), "*" if policy == "*" else "pi" if mdp.has_actions else None, mdp.horizon and k)
-    ahead = replace(V, args=(next,), steps=mdp.horizon and k - 1)
+    V = Quantity(
+        "V", (s,), "*" if policy == "*" else "pi" if mdp.has_actions else None, k if mdp.horizon else None
+    )
+    ahead = replace(V, args=(next,), steps=k - 1 if mdp.horizon else None)
     if not mdp.has_actions:
         return [equation(V, _expected(mdp, (s,), ahead))]
 

@@ -31,7 +31,7 @@ class Linear:
     def of(cls, x: Term) -> Linear:
         symbols = {unknown: f"#{i}" for i, unknown in enumerate(unknowns(x))}
         rest = evaluate(x, lambda y: variable(symbols[y]) if isinstance(y, Quantity) else parameter(y))
-        weights = {}
+        weights: dict[Quantity, Exact] = {}
         for unknown, name in symbols.items():
             rest, *weight = coefficients(rest, name)
             weights |= {unknown: weight[0]} if weight else {}
@@ -54,7 +54,7 @@ class Linear:
         if all(y.value.denominator == 1 for y in shown) and (decimals or whole.weights):
             return self.denominator
         return self.denominator * lcm(
-            *(int(denominator(x)) for x in (whole.constant, *whole.weights.values()))
+            *(int(Rational(denominator(x))) for x in (whole.constant, *whole.weights.values()))
         )
 
     def term(self, decimals: bool) -> Term:

@@ -8,18 +8,19 @@ from symmdp.errors import InputError, LimitError
 from symmdp.explain.certified import certified
 from symmdp.explain.elimination import Graph, eliminate, is_cycle
 from symmdp.explain.equations import defined, right_side
-from symmdp.explain.linear import Linear
+from symmdp.explain.linear import Linear, unknowns
 from symmdp.explain.matrices import LARGEST_MATRIX, Transitions, fits, invert, table, write_matrices
 from symmdp.explain.outright import state_solution
-from symmdp.explain.working import Working, length
+from symmdp.explain.working import ON_REQUEST, Working, length
 from symmdp.model import MDP
 from symmdp.model.quantities import state_of
 from symmdp.syntax import to_text
-from symmdp.syntax.term import ZERO, Quantity, Words
+from symmdp.syntax.term import ZERO, Num, Quantity, Term, Words, subterms
 
 MAX_EQUATIONS = 60  # of states that are not terminal, in one worked solution
 BY_HAND = 2_500  # characters of elimination, beyond which a teacher turns to the matrix
 WIDEST_BY_HAND = 150  # characters in any one line of it
+FINEST_BY_HAND = 100_000  # the denominator of any fraction in it
 
 Forms = dict[Quantity, Linear]
 
@@ -40,10 +41,15 @@ def forms_behind(mdp: MDP, quantities: Iterable[Quantity]) -> Forms:
         if len(states) > MAX_EQUATIONS:
             raise LimitError(f"it is past the limit of {MAX_EQUATIONS} equations")
         forms[x] = Linear.of(right_side(mdp, x))
-        return forms[x].weights
+        return needs(mdp, x, forms[x])
 
     reachable(quantities, used)
     return forms
+
+
+def needs(mdp: MDP, x: Quantity, form: Linear) -> Collection[Quantity]:
+    """The unknowns in the equation of x. One that cancels in a TD error must still be a number."""
+    return unknowns(right_side(mdp, x)) if x.kind == "delta" else form.weights
 
 
 def leading_to(ends: Iterable[Quantity], graph: Graph) -> Collection[Quantity]:
@@ -73,9 +79,12 @@ def solve(page: Working, wanted: Sequence[Quantity], method: str | None) -> None
     _write_equations(page, graph, zeros)
     cycles = [block for block in components(graph, graph.__getitem__) if is_cycle(graph, block)]
     _check_applies(method, cycles, xs)
-    if method in ("substitution", "elimination", "series") or not (cycles or (method and xs)):
-        eliminate(page, graph, wanted, method)
-    elif method == "matrix" or not _by_hand(page, graph, wanted):
+    if not cycles and (method != "matrix" or not xs):
+        eliminate(page, graph, wanted)
+    elif method in ("elimination", "series"):
+        eliminate(draft := page.draft(ON_REQUEST), graph, wanted, method)
+        page.keep(draft)
+    elif method == "matrix" or not _by_hand(page, graph, wanted, max(map(len, cycles))):
         for x in (x for x in graph if x not in xs):
             page.conclude(x)
         _by_matrix(page, xs, wanted)
@@ -108,17 +117,20 @@ def _check_applies(method: str | None, cycles: list[list[Quantity]], xs: Sequenc
         raise LimitError(f"a matrix of {len(xs)} rows is past the limit of {LARGEST_MATRIX}")
 
 
-def _by_hand(page: Working, graph: Graph, wanted: Sequence[Quantity]) -> bool:
-    """Eliminate, if that turns out short enough."""
+def _by_hand(page: Working, graph: Graph, wanted: Sequence[Quantity], linked: int) -> bool:
+    """Eliminate, if that turns out short and light. With only two unknowns linked, nothing is lighter."""
     draft = page.draft(BY_HAND)
     with suppress(LimitError):
         eliminate(draft, graph, wanted)
-        if all(length(step.statement) <= WIDEST_BY_HAND for step in draft.steps) or not any(
-            len(block) > 2 for block in components(graph, graph.__getitem__)
-        ):
+        if linked <= 2 or not any(_is_heavy(step.statement) for step in draft.steps):
             page.keep(draft)
             return True
     return False
+
+
+def _is_heavy(line: Term) -> bool:
+    fractions = (x.value for x in subterms(line) if isinstance(x, Num) and x.places is None)
+    return length(line) > WIDEST_BY_HAND or any(x.denominator > FINEST_BY_HAND for x in fractions)
 
 
 def _by_matrix(page: Working, xs: Sequence[Quantity], wanted: Sequence[Quantity]) -> None:

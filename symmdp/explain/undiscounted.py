@@ -14,11 +14,12 @@ from symmdp.explain.equations import like, mean, number, right_side
 from symmdp.explain.linear import Linear, unknowns
 from symmdp.explain.matrices import LARGEST_INVERTED, table
 from symmdp.explain.outright import value_of
-from symmdp.explain.system import Forms, idle, is_state_value, leading_to
+from symmdp.explain.system import Forms, idle, is_state_value, leading_to, needs
 from symmdp.explain.working import Working, listed
 from symmdp.model.certificate import LongRun, pack
 from symmdp.model.quantities import names, state_of
 from symmdp.proof.derivation import Step
+from symmdp.proof.longrun import able_to_reach
 from symmdp.solve.chain import Chain
 from symmdp.solve.longrun import ONE, ZERO, chain_at, closed_classes, phases, until
 from symmdp.solve.values import swings, values_of
@@ -30,10 +31,12 @@ DIFFERENCES = ("A", "delta")
 
 def unending(page: Working, forms: Forms) -> Collection[Quantity]:
     """The quantities that depend on states from which the rewards are not sure to stop."""
-    region, graph = page.region, {x: form.weights for x, form in forms.items()}
-    sure = {x: [y for y, w in form.weights.items() if region.holds(w, "!=")] for x, form in forms.items()}
-    stopping = leading_to([*idle(forms), *(x for x in graph if not graph[x])], sure)
-    return leading_to((x for x in graph if is_state_value(x) and x not in stopping), graph)
+    index = {x: i for i, x in enumerate(filter(is_state_value, forms))}
+    P = [{index[y]: p for y, p in forms[x].weights.items()} for x in index]
+    stopped = {index[x] for x in index if not forms[x].weights} | {index[x] for x in idle(forms)}
+    stopping = able_to_reach(stopped, P, page.region)
+    graph = {x: needs(page.model, x, form) for x, form in forms.items()}
+    return leading_to((x for x, i in index.items() if i not in stopping), graph)
 
 
 @dataclass
@@ -114,8 +117,11 @@ class Limits:
             )
         if value in (INFINITY, -INFINITY):
             return (f"the gain is {'positive' if value == INFINITY else 'negative'}",)
-        if not any(self.chain.r[i] for i in reachable((i for i, _ in terms), self.chain.P.__getitem__)):
-            return ("no reward is expected in the long run",)
+        reached = reachable((i for i, _ in terms), self.chain.P.__getitem__)
+        if not (lasting := [i for i in reached if self.run.stationary[i]]):
+            return ("the episode is sure to end",)
+        if not any(self.chain.r[i] for i in lasting):
+            return ("the rewards are sure to stop",)
         if value != UNDEFINED:
             return ("the gain is 0, so they settle on the bias",)
         level = reward + total(w * self.run.bias[i] for i, w in terms)

@@ -5,19 +5,20 @@ rewards are sure to stop, and `undiscounted` explains the rest.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symmdp.algebra import Vector
 from symmdp.algebra.piecewise import shortest
-from symmdp.errors import InputError, suggestion
+from symmdp.errors import InputError, LimitError, suggestion
 from symmdp.explain.certified import certified
 from symmdp.explain.equations import defined, like, right_side
 from symmdp.explain.linear import Linear
 from symmdp.explain.occupancy import read_inverse
-from symmdp.explain.outright import value_of
+from symmdp.explain.outright import first_that_fit, value_of
 from symmdp.explain.system import forms_behind, idle, is_state_value, solve
 from symmdp.explain.undiscounted import Limits, unending
-from symmdp.explain.working import MAX_WORKING, Working, all_equal, length, too_long
+from symmdp.explain.working import LONGEST_LINE, MAX_WORKING, ON_REQUEST, Working, all_equal, length, too_long
 from symmdp.model import MDP
 from symmdp.model.certificate import LongRun
 from symmdp.model.quantities import state_of
@@ -27,6 +28,7 @@ from symmdp.syntax.term import ZERO, Quantity, Term, apply, equation
 
 METHODS = ("substitution", "elimination", "series", "matrix")
 MOST_CASES = 6  # of the parameters at γ = 1 that are worked one by one
+LONGEST_CASES = 1_500  # characters in the answers, beyond which their cases are only stated
 READ_FROM_VALUES = {
     "Q": "Action values",
     "A": "Advantages",
@@ -59,8 +61,10 @@ def value_steps(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = 
     if others := [x for x in claims if x.kind != "occupancy"]:
         _explain(page, others, method)
     if not (len(columns) > 1 and method in (None, "matrix") and _by_inverse(page, columns)):
+        draft = page.draft(ON_REQUEST if len(columns) > 1 else MAX_WORKING)
         for column in columns.values():
-            _explain(page, list(column), method)
+            _explain(draft, list(column), method)
+        page.keep(draft)
     return page.steps
 
 
@@ -91,8 +95,10 @@ def _undiscounted(
         Limits(page, rest, runs[0]).explain()
         return
     page.heading = ("By cases, since a probability of 0 can close a class",)
-    for run in runs if len(runs) <= MOST_CASES else ():
-        page.add(_case(page, rest, run, method))
+    short = len(runs) <= MOST_CASES and length(*(page.claims[x] for x in rest)) <= LONGEST_CASES
+    for run in runs if short else ():
+        with suppress(LimitError):
+            page.add(_case(page, rest, run, method))
     page.heading = page.heading or ("The cases together",)
     page.state(certified(page.model, {x: page.claims[x] for x in rest}))
 
@@ -101,8 +107,11 @@ def _case(page: Working, wanted: Sequence[Quantity], run: LongRun, method: str |
     condition = shortest(run.conditions, page.region)
     case = Working(page.model, {}, (condition,), page.room // MOST_CASES)
     case.claims = {x: value_of(case, x) for x in wanted}
-    _undiscounted(case, wanted, [run], None if run.substitution else method)
-    found = all_equal(case.claims)
+    if run.substitution:
+        Limits(case, wanted, run).explain()
+    else:
+        _undiscounted(case, wanted, [run], method)
+    found = all_equal({x: case.claims[x] for x in first_that_fit(case.claims, LONGEST_LINE) or wanted[:1]})
     return Step(apply("=>", condition, found), "assume", (found,), substeps=tuple(case.steps), unfolded=True)
 
 

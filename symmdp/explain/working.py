@@ -14,6 +14,7 @@ from symmdp.syntax import to_text
 from symmdp.syntax.term import Quantity, Term, Words, equation, joined, operands, substitute
 
 MAX_WORKING = 30_000  # characters of mathematics in one derivation
+ON_REQUEST = 8_000  # characters of a working that no teacher would choose, but that is asked for
 LONGEST_LINE = 130  # characters; a longer line with values written in is folded away
 MOST_NAMED = 4  # in a heading or a reason
 
@@ -98,6 +99,8 @@ class Working:
         if x in self.claims:
             worked = self.latest[x]
             self.rewrite(x, self.claims[x])
+            if not _alike(self.latest[x], self.claims[x]):  # 0.5 and 1/2 are one tree, but two lines
+                self.state(Step(equation(x, self.claims[x]), "algebra", self.facts([x])))
             if not _alike(worked, self.claims[x]):
                 self.latest[x] = worked
 

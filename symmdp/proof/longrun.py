@@ -27,6 +27,8 @@ from symmdp.proof.rows import System, moves
 from symmdp.proof.verdict import require
 from symmdp.syntax.term import INFINITY, UNDEFINED, joined
 
+MAX_SPLITS = 6  # on whether a probability is 0, one inside another
+
 Rows = list[dict[int, Exact]]
 
 
@@ -107,14 +109,24 @@ def is_unichain(P: Rows, region: Region) -> bool:
     return len(reachable(last, predecessors(sure).__getitem__)) == len(P)
 
 
+def able_to_reach(ends: set[int], P: Rows, region: Region, splits: int = MAX_SPLITS) -> set[int]:
+    """States that have a way to one of the ends at every point of the region, though not always the same."""
+    sure = predecessors([[j for j, p in row.items() if region.holds(p, ">")] for row in P])
+    able = set(reachable(ends, sure.__getitem__))
+    last_moves = (p for i, row in enumerate(P) if i not in able for j, p in row.items() if j in able)
+    if not splits or (p := next((p for p in last_moves if not region.holds(p, "=")), None)) is None:
+        return able
+    some, none = (able_to_reach(able, P, region.where(relation(p, op)), splits - 1) for op in (">", "="))
+    return some & none
+
+
 def surely_finite(equations: System, region: Region) -> set[int]:
     """The states from which the rewards are certain to stop, throughout the region."""
     P, everything = equations.P, set(range(len(equations.P)))
     may_lead = predecessors([list(row) for row in P]).__getitem__
-    must_lead = predecessors([[j for j, p in row.items() if region.holds(p, ">")] for row in P]).__getitem__
     paying = reachable((i for i in everything if P[i] and equations.r[i]), may_lead)
-    stopping = reachable(everything - set(paying), must_lead)
-    return everything - set(reachable(everything - set(stopping), may_lead))
+    stopping = able_to_reach(everything - set(paying), P, region)
+    return everything - set(reachable(everything - stopping, may_lead))
 
 
 def must_end(mdp: MDP, region: Region) -> bool:

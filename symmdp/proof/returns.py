@@ -6,7 +6,18 @@ R(1 − γᵗ)/(1 − γ) + γᵗW. That is monotonic in t, so it is greatest at
 
 from collections.abc import Iterator, Sequence
 
-from symmdp.algebra import NOT_FINITE, Exact, Piece, Rational, agrees, power, relation, to_term, total
+from symmdp.algebra import (
+    NOT_FINITE,
+    Exact,
+    Piece,
+    Rational,
+    agrees,
+    power,
+    relation,
+    to_term,
+    total,
+    variables,
+)
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve, sequence_of
 from symmdp.proof.arithmetic import follows
@@ -102,7 +113,7 @@ def _endings(mdp: MDP) -> Iterator[Chance]:
 def _require_extreme(context: Context, op: str, x: Term, chances: list[Chance], what: str) -> None:
     """x is a value that can occur, and none that can occur lies beyond it."""
     found = dict.fromkeys(
-        (value, TRUE if isinstance(p, Rational) and p else relation(p, ">")) for value, p in chances
+        (value, TRUE if p and not variables(p) else relation(p, ">")) for value, p in chances
     )
     within = "<=" if op == "max" else ">="
     bounded = (apply("=>", occurs, apply(within, to_term(value), x)) for value, occurs in found)

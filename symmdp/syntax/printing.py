@@ -168,7 +168,7 @@ class Printer:
             clash = takes_arguments(left)
         else:
             clash = is_numeric(right) or (is_word(left) or is_word(right)) and not isinstance(left, Num)
-        clash |= isinstance(left, Sym) and left == right
+        clash |= (isinstance(left, Sym) and left == right) or (before == "0" and not opens)
         if self.target is TEXT:
             clash |= bool(re.search(r"[\^√][^\s()]*$|\|$", before)) or after[0] in "|[{"
             clash |= not opens and bool(re.search(r"[_*][^\s(){}]*$", before))
@@ -238,7 +238,7 @@ class Printer:
             return name
         return (
             spelling.symbol(name, self.target)
-            if name.rstrip("'") in GREEK
+            if name.rstrip("'0123456789") in GREEK
             else spelling.word(name, self.target)
         )
 
@@ -261,7 +261,7 @@ class Printer:
         return f" {x.op} ".join(map(self, x.args))
 
     def head(self, x: Quantity) -> str:
-        if x.kind == "pi" and x.policy and x.policy.rstrip("'") == "pi":
+        if x.kind == "pi" and x.policy and x.policy.rstrip("'0123456789") == "pi":
             return self.head(Quantity(x.policy, steps=x.steps))
         letter = {"V": self.notation.value, "Q": self.notation.action_value}.get(x.kind, x.kind)
         head = spelling.symbol(letter, self.target, "word")
