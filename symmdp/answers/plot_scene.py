@@ -48,6 +48,8 @@ class Scene:
         return [x for q in self.numeric for x in ([q] if is_whole(q) else entries(self.model, q).values())]
 
     def answers(self) -> list[Answer]:
+        if any(isinstance(quantity.steps, Sym) for quantity in self.asked):
+            raise InputError("this picture needs a number of steps, as in G_max_10")
         self.drawn.extend(found := [answer(self.model, quantity) for quantity in self.quantities])
         return found
 
@@ -160,7 +162,9 @@ def _held(subject: object) -> tuple[Quantity, ...]:
             return (subject.quantity,)
         case Report():
             return tuple(subject.quantities)
-    return ()
+        case MDP():
+            return ()
+    raise InputError('this result has no picture of its own; name a quantity, as in plot(result, "V*")')
 
 
 def read_ranges(mdp: MDP, over: Mapping[Any, Any] | None) -> dict[str, tuple[float, float]]:

@@ -71,9 +71,10 @@ class MarkdownWriter(Writer):
 
     def aligned(self, rows: list[Row]) -> str:
         beside = all(length((row.statement,)) <= PAGE - 10 for row in rows)
+        at_relations = any(row.head for row in rows) or all(links(row.statement) for row in rows)
         lines = []
         for row in rows:
-            lines += self.row(row)
+            lines += self.row(row, at_relations)
             if reason := self.reason(row.reason):
                 if beside and length(row.reason) < BESIDE_A_REASON:
                     lines[-1] += rf" && {reason}"
@@ -84,10 +85,10 @@ class MarkdownWriter(Writer):
     def display(self, lines: list[str]) -> str:
         return "\n".join(["$$", *lines, "$$"])
 
-    def row(self, row: Row) -> list[str]:
-        """The lines of a statement, aligned at its first relation."""
+    def row(self, row: Row, at_relation: bool) -> list[str]:
+        """The lines of a statement, aligned at its first relation or else at its start."""
         left, chain = "", links(row.statement)
-        if row.head is None and chain and length(chain[0].args[:1]) <= LONGEST_HEAD:
+        if at_relation and row.head is None and chain and length(chain[0].args[:1]) <= LONGEST_HEAD:
             row = replace(row, head=chain[0].args[0])
             left = self.chained(row)[0]
         first, *rest = wrapped(self.chained(row)[1], PAGE, _visible)
@@ -101,7 +102,7 @@ class MarkdownWriter(Writer):
     def fold(self, fold: Fold) -> str:
         plain = "".join(x if isinstance(x, str) else to_text(x, self.notation) for x in fold.summary)
         summary = re.sub("[<>&$]", lambda mark: ENTITIES[mark[0]], " ".join(plain.split()))
-        opening = f"<details{' open' * fold.unfolded}><summary>{summary}</summary>"
+        opening = f'<details style="margin-bottom: 1em"{" open" * fold.unfolded}><summary>{summary}</summary>'
         return f"{opening}\n\n{self.blocks(fold.blocks)}\n\n</details>"
 
     def table(self, table: Table) -> str:

@@ -105,7 +105,7 @@ def test_formats_without_pictures_show_what_stands_in():
 def test_jupyter_gets_markdown_in_which_substeps_fold():
     line = Line(parse("x = 1/2"), ("halve",), (equations(parse("2x = 1")),))
     bundle = Document((), (Equations((line,)),))._repr_mimebundle_()
-    before, folded = bundle["text/markdown"].split("<details>")
+    before, folded = bundle["text/markdown"].split("<details")
     assert r"x & = \frac{1}{2} && \text{halve}" in before
     assert "2 x & = 1" in folded
     assert "x = 1/2" in bundle["text/plain"]

@@ -11,6 +11,8 @@ from symmdp.cli import main
 from symmdp.proof.verdict import Finding
 from symmdp.render.plots.canvas import blank
 
+pytestmark = pytest.mark.filterwarnings("error")
+
 DICE = [("in", "stay", "in", "2/3", 4), ("in", "stay", "end", "1/3", 4), ("in", "quit", "end", 1, "r")]
 
 
@@ -125,6 +127,7 @@ def test_a_picture_says_when_the_checker_has_doubts():
     [
         (["robot", "V"], "has room for 2; fix 3"),
         (["cyclic", "--kind", "heatmpa"], "did you mean heatmap"),
+        (["cyclic", "G_max_T"], "needs a number of steps"),
         (["cyclic", "--kind", "map"], "has no map"),
         (["cyclic", "--kind", "regions"], "a model with a choice"),
         (["cyclic", "V", "--over", "gamma=1:0"], "two numbers, the lower first"),
@@ -136,6 +139,11 @@ def test_the_command_names_each_mistake_and_writes_nothing(arguments, message, t
     assert main(["plot", *arguments, "-o", str(tmp_path / "a.svg")]) == 2
     assert message in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_result_without_a_picture_is_refused():
+    with pytest.raises(sm.InputError, match="no picture of its own"):
+        plot(sm.policy_iteration(dice().at(gamma=0.5, r=1)))
 
 
 def test_a_slider_redraws_and_reports_a_point_outside_the_range():

@@ -52,7 +52,7 @@ def curves(
         ax.plot(across, up, dash, color=colour, label=text if len(values) > 1 else None)
         gaps = np.pad(np.isnan(up), 1, constant_values=True)
         if (alone := gaps[:-2] & ~gaps[1:-1] & gaps[2:]).any():
-            ax.plot(across[alone], up[alone], "o", color=colour, markersize=5, clip_on=False)
+            ax.plot(across[alone], up[alone], "o", color=colour, markersize=8)
         _mark_infinite(ax, x.points, y, colour)
     tints: dict[str, str] = {}
     for band in bands:

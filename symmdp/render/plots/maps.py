@@ -80,7 +80,7 @@ def _colour(ax: Axes, grid: Grid, values: Mapping[State, float], key: bool) -> N
     low, high = (finite.min(), finite.max()) if finite.size else (0, 0)
     white = np.clip(0, low, high)
     reach = max(high - white, white - low) or 1
-    scale = Normalize(low, high) if key else CenteredNorm(white, 1.8 * reach)
+    scale = Normalize(low, high) if key else CenteredNorm(white, 2.3 * reach)
     colours = colormaps["summer" if key else "RdBu"].with_extremes(bad=PAPER)
     image = ax.imshow(numbers.clip(white - reach, white + reach), cmap=colours, norm=scale)
     if key and values:
