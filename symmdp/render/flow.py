@@ -32,6 +32,8 @@ class FlowingPrinter(Printer):
         template = templates[self.target]
         if templates in INFIX.values():
             return fill(template, parts[0] + MAY_BREAK, *parts[1:])
+        if templates in (PIECES["below"], PIECES["above"]):
+            parts = parts[0], re.sub(f"[{MAY_BREAK}{MUST_BREAK}]", "", parts[1])
         if self.target is Target.LATEX:
             template = re.sub(r"\\(left|right)\b", "", template)
         elif self.target is Target.TYPST and templates in ENCLOSING.values():

@@ -18,7 +18,7 @@ from symmdp.syntax.term import Term, Words
 
 @lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool) -> str:
-    element = convert(latex, display="block" if display else "inline")
+    element = convert(latex.replace(r"\colon", ":"), display="block" if display else "inline")
     return "<math" + element[element.index(">") :]
 
 

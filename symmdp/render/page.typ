@@ -22,9 +22,11 @@
 #let beside(formula, reason) = pad(left: 1.5em, grid(
   columns: (1fr, 36%), column-gutter: 1em, align: horizon, hanging(formula), margin(reason),
 ))
-#let across(formula, reason) = {
-  pad(left: 1.5em, hanging(formula))
-  if reason != [] { beside([], reason) }
+#let working(formula, reason) = if reason == [] { pad(left: 1.5em, hanging(formula)) } else {
+  layout(place => if measure(formula).width + 2em.to-absolute() < 0.64 * place.width { beside(formula, reason) } else {
+    pad(left: 1.5em, hanging(formula))
+    beside([], reason)
+  })
 }
 #let detail(body) = pad(left: 2.5em, block(stroke: (left: 0.6pt + luma(170)), inset: (left: 0.4em, y: 0.2em), body))
 

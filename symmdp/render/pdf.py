@@ -6,7 +6,7 @@ from importlib.resources import files
 import typst
 
 from symmdp.render.document import Document, Figure, Item, Status, Table
-from symmdp.render.layout import BESIDE_A_REASON, Row, panels, shown_length
+from symmdp.render.layout import Row, panels
 from symmdp.render.writer import MARKS, Writer
 from symmdp.syntax import notation, typst_string
 from symmdp.syntax.symbols import Target
@@ -45,8 +45,7 @@ class TypstWriter(Writer):
     def row(self, row: Row) -> str:
         head, pieces = self.chained(row)
         ghost = "" if row.head is None else f"#hide(${head or 'quad'}$);"
-        function = "beside" if row.reason and shown_length(row) <= BESIDE_A_REASON else "across"
-        line = f"#{function}[{ghost}{self.flowing(pieces, 'display')}][{self.words(row.reason)}]"
+        line = f"#working[{ghost}{self.flowing(pieces, 'display')}][{self.words(row.reason)}]"
         return f"{line}\n#detail[{self.blocks(row.detail)}]" if row.unfolded else line
 
     def table(self, table: Table) -> str:

@@ -8,7 +8,9 @@ import pytest
 
 from symmdp.errors import InputError
 from symmdp.render.document import Document, Equations, Figure, Line, Paragraph, Status, equations
-from symmdp.syntax import parse
+from symmdp.render.flow import FlowingPrinter, pieces
+from symmdp.syntax import DEFAULT, parse
+from symmdp.syntax.symbols import Target
 
 
 def needs(program):
@@ -87,6 +89,16 @@ def test_pdf_stays_inside_its_margins(long, tmp_path):
     long.save(tmp_path / "a.pdf")
     rights = re.findall(r'xMax="([\d.]+)"', pdftotext(tmp_path / "a.pdf", "-bbox"))
     assert 450 < max(map(float, rights)) < (210 - 21) / 25.4 * 72
+
+
+@pytest.mark.parametrize(
+    "form", ["sum_{x, y} (□)", "sum_{k=□}^{□} k", "(□)^2", "x^(□)", "sqrt(□)", "|□|", "1/(□)"]
+)
+def test_a_line_never_breaks_inside_a_script_or_a_group(form):
+    x = parse(form.replace("□", " + ".join(f"{k}x^{k}" for k in range(100, 112))))
+    for line in pieces(FlowingPrinter(Target.LATEX, DEFAULT)(x)):
+        assert all(piece.count("{") == piece.count("}") for piece in line)
+    assert Document((), (equations(x),)).export("pdf").startswith(b"%PDF")
 
 
 def test_equal_documents_give_equal_bytes():
