@@ -10,11 +10,15 @@ from .answers.classes import classes as classes
 from .answers.iteration import policy_evaluation as policy_evaluation
 from .answers.iteration import q_iteration as q_iteration
 from .answers.iteration import value_iteration as value_iteration
-from .answers.plans import alpha_vectors as alpha_vectors
+from .answers.kinds import kind as kind
+from .answers.markov import markov_test as markov_test
 from .answers.plot import plot as plot
 from .answers.plot import save_plot as save_plot
 from .answers.plot_slider import slider as slider
 from .answers.policy_iteration import policy_iteration as policy_iteration
+from .answers.pomdp import alpha_vectors as alpha_vectors
+from .answers.preference import best_parameter as best_parameter
+from .answers.preference import compare as compare
 from .answers.programme import linear_programme as linear_programme
 from .answers.proofs import prove as prove
 from .answers.proofs import theorems as theorems
@@ -29,6 +33,9 @@ from .answers.tables import q as q
 from .answers.tables import solve as solve
 from .answers.tables import td_error as td_error
 from .answers.tables import value as value
+from .answers.trajectories import distribution as distribution
+from .answers.trajectories import trajectories as trajectories
+from .answers.variance import variance as variance
 from .answers.verify import verify as verify
 from .checking import check as check
 from .checking.magic import load_ipython_extension as load_ipython_extension

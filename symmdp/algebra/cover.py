@@ -11,11 +11,25 @@ from symmdp.algebra.piecewise import MIRRORED, Extended, Piece, agrees, written
 from symmdp.algebra.polynomial import build, monomials
 from symmdp.algebra.rational import Exact, RationalFunction, coefficients, factors, ratio, variables
 from symmdp.algebra.region import Region
-from symmdp.algebra.spans import Span, along, equal_on, line, same_ends, united
+from symmdp.algebra.spans import Span, Stretch, along, equal_on, line, same_ends, united
 from symmdp.algebra.textbook import to_term
-from symmdp.syntax.term import TRUE, Apply, Sym, Term, apply, branches, cases, joined, operands, subterms
+from symmdp.syntax.term import (
+    FALSE,
+    TRUE,
+    Apply,
+    Sym,
+    Term,
+    apply,
+    branches,
+    cases,
+    free_symbols,
+    joined,
+    operands,
+    subterms,
+)
 
 Cover: TypeAlias = Sequence[tuple[Region, Extended]]
+MISSING = Apply("dots")  # the value of a formula where none of its cases holds
 WEAKER = {"<": ["<="], ">": [">="], "=": ["<=", ">="]}
 
 
@@ -41,6 +55,28 @@ def inequality(x: Exact, op: str) -> Term:
     if not variables(left):
         left, right, op = right, left, MIRRORED[op]
     return apply(op, to_term(left), to_term(right))
+
+
+def where_holds(x: Exact, op: str, region: Region) -> Term:
+    """The condition under which `x op 0` within a region."""
+    return solutions(inequality(essential(x, region), op), region)
+
+
+def solutions(condition: Term, region: Region) -> Term:
+    """The same condition within a region, more simply. One on a single parameter is solved."""
+    if region.implies(condition):
+        return TRUE
+    if not (parts := [region.where(c) for c in operands(condition, "or") if not region.where(c).is_empty()]):
+        return FALSE
+    name, *others = sorted(symbol.name for symbol in free_symbols(condition))
+    if others or not (whole := line(region, name)):
+        return simplest(parts, region)
+    return along_line((part for span in whole for part in span.select(Region([condition]))), whole)
+
+
+def along_line(parts: Iterable[Span], whole: Sequence[Span]) -> Term:
+    """The condition for lying in one of some ascending spans, within a range."""
+    return _either(span.bounds(whole) for span in united(parts))
 
 
 def beyond(part: Region, region: Region) -> list[Term]:
@@ -83,7 +119,7 @@ def _widened(conditions: list[Term], limit: Term, region: Region) -> list[Term]:
         weaker = [[Apply(op, old.args)] for op in WEAKER.get(old.op, ())] if isinstance(old, Apply) else []
         for new in ([], *weaker):
             wider = [each for condition in conditions for each in (new if condition == old else [condition])]
-            if region.where(*wider).implies(limit):
+            if (part := region.where(*wider)).implies(limit) and not (new and part.implies(old)):
                 conditions = wider
                 break
     return conditions
@@ -119,9 +155,9 @@ def is_formula(claimed: Exact | Term, cover: Cover, region: Region) -> bool | No
     """Whether a formula, perhaps by cases, is this function throughout the region."""
     if all(value == claimed for _, value in cover):
         return True
-    stated = [(_read(value), condition) for value, condition in branches(written(claimed))]
     if all(isinstance(where, Span) for where, _ in cover):
-        return _follows_spans(stated, cover)  # type: ignore[arg-type]
+        return _follows_spans(written(claimed), cover)  # type: ignore[arg-type]
+    stated = [(_read(value), condition) for value, condition in branches(written(claimed))]
     if _follows_regions(stated, cover, region):
         return True
     return agrees(claimed, [Piece(value, tuple(beyond(where, region))) for where, value in cover], region)
@@ -133,15 +169,28 @@ def _read(x: Term) -> Extended:
     return x if not plain or (value := Region().value(x)) is None else value
 
 
-def _follows_spans(stated: list[tuple[Extended, Term]], cover: Sequence[tuple[Span, Extended]]) -> bool:
-    line = Span(cover[0][0].name, None, None)
-    taken = [(value, united(line.select(Region([condition])))) for value, condition in stated]
+def stretches(x: Term, whole: Sequence[Span]) -> list[Stretch]:
+    """A formula by cases in one parameter, as its values on points and open intervals, ascending."""
+    everything = Span(whole[0].name, None, None)
+    taken = [
+        (_read(value), united(everything.select(Region([condition])))) for value, condition in branches(x)
+    ]
     ends = [end for _, own in taken for span in own for end in (span.low, span.high) if end is not None]
-    for where, expected in cover:
-        for part in where.cut(ends):
-            found = next((v for v, own in taken if any(span.includes(part.sample) for span in own)), None)
-            if found is None or not equal_on(part, found, expected):
-                return False
+    return [
+        (part, next((v for v, own in taken if any(span.includes(part.sample) for span in own)), MISSING))
+        for span in whole
+        for part in span.cut(ends)
+    ]
+
+
+def _follows_spans(claimed: Term, cover: Sequence[Stretch]) -> bool:
+    expected = iter(cover)
+    where, value = next(expected)
+    for part, found in stretches(claimed, [span for span, _ in cover]):
+        if not where.includes(part.sample):
+            where, value = next(expected)
+        if not equal_on(part, found, value):
+            return False
     return True
 
 

@@ -25,7 +25,9 @@ class Reader:
         return to_formula(condition, self._compare)
 
     def _compare(self, left: Term, signs: frozenset[int], right: Term) -> Formula:
-        if (root := irrational(right)) is not None:
+        if (root := irrational(right)) is not None and (other := irrational(left)) is not None:
+            return Sign(Rational((other > root) - (other < root)), signs)
+        if root is not None:
             return _against(self.value(left), signs, root)
         if (root := irrational(left)) is not None:
             return _against(self.value(right), frozenset(-sign for sign in signs), root)

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from flint import fmpq_poly, fmpz, fmpz_poly
 
 from symmdp.algebra.evaluate import evaluate
-from symmdp.algebra.polynomial import Polynomial
+from symmdp.algebra.polynomial import Polynomial, build, rename
 from symmdp.algebra.rational import (
     Exact,
     Rational,
@@ -58,6 +58,10 @@ class Root:
 
     def __lt__(self, other: Real) -> bool:
         return self != other and _separate(self, other)[0][1] <= _separate(self, other)[1][0]
+
+    def __neg__(self) -> Root:
+        mirrored = self.poly(fmpz_poly([0, -1]))
+        return Root(mirrored * (-1) ** mirrored.degree(), -self.high, -self.low)
 
     def __float__(self) -> float:
         while (self.high - self.low) * 2**60 > abs(self.low):
@@ -168,6 +172,24 @@ def _sign_at(poly: Polynomial, point: Real) -> int:
     while sign_changes(poly, point.low, point.high):
         point.narrow()
     return _sign_at(poly, (point.low + point.high) / 2)
+
+
+def value_at(x: Exact, point: Real) -> Real:
+    """The value of a function of one variable, away from its poles. A resultant has it among its roots."""
+    if not isinstance(x, RationalFunction):
+        return x
+    if not isinstance(point, Root):
+        return Rational(x.num(point)) / x.den(point)
+    root, num, den = (rename(poly, ("x",), ("x", "y")) for poly in (point.poly, x.num, x.den))
+    y = build(("x", "y"), {(0, 1): 1})
+    *smaller, last = roots = real_roots(ratio(("x", "y"), root.resultant(y * den - num, 0)))
+    return next(
+        (a for a, b in zip(smaller, roots[1:], strict=True) if _is_below(x, point, between(a, b))), last
+    )
+
+
+def _is_below(x: Exact, point: Root, bound: Rational) -> bool:
+    return sign_at(x - bound, point) < 0
 
 
 def real_to_term(x: Real) -> Term:

@@ -28,8 +28,9 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
     if quantity.kind == "pi":
         return _choice(mdp, quantity)
     value = formula(values(mdp, quantity), mdp.domain)
-    finding = judge(lambda: confirmed(mdp, average=quantity.kind == "gain").check(quantity, value))
-    return Answer(mdp, quantity, value, finding, _explain)
+    average = quantity.kind == "gain"
+    finding = judge(lambda: confirmed(mdp, average=average).check(quantity, value))
+    return Answer(mdp, quantity, value, finding, _explain_gain if average else _explain)
 
 
 def _choice(mdp: MDP, quantity: Quantity) -> Answer:
@@ -128,4 +129,20 @@ def confirmed(
 
 
 def _explain(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None) -> Derivation:
-    raise LimitError("it is not written for optimal values")
+    from symmdp.explain.optimal import explain_optimum
+
+    each: dict[Quantity, Term] = {}
+    for x, value in claims.items():
+        if x.kind == "pi" and not x.args:
+            states = (replace(x, args=names(mdp, s)) for s in asked_states(mdp, x))
+            each |= zip(states, value.children, strict=True)
+        else:
+            each[x] = value
+    return explain_optimum(mdp, each, [(region.policy, region.term) for region in regions_of(mdp)], method)
+
+
+def _explain_gain(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None) -> Derivation:
+    from symmdp.explain.optimal import explain_optimum
+
+    plans = [(region.policy, region.term) for region in regions_of(mdp, average=True)]
+    return explain_optimum(mdp, claims, plans, method)

@@ -77,13 +77,13 @@ class PolicyRegion:
         return f"{self.policy} for {to_text(self.where.condition)}"
 
 
-def regions_of(mdp: MDP) -> list[PolicyRegion]:
+def regions_of(mdp: MDP, average: bool = False) -> list[PolicyRegion]:
     """Over one parameter they are ascending and do not overlap. Over several, each has another policy."""
-    if PolicyRegion not in mdp.cache:
-        solved = optimum(mdp)
+    if (PolicyRegion, average) not in mdp.cache:
+        solved = optimum(mdp, average=average)
         join = _along_the_line if isinstance(solved[0].where, Span) else _by_policy
-        mdp.cache[PolicyRegion] = join([_region(mdp, part) for part in solved])
-    return mdp.cache[PolicyRegion]
+        mdp.cache[PolicyRegion, average] = join([_region(mdp, part) for part in solved])
+    return mdp.cache[PolicyRegion, average]
 
 
 def _region(mdp: MDP, part: Solved) -> PolicyRegion:

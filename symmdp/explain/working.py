@@ -99,8 +99,6 @@ class Working:
         if x in self.claims:
             worked = self.latest[x]
             self.rewrite(x, self.claims[x])
-            if not _alike(self.latest[x], self.claims[x]):  # 0.5 and 1/2 are one tree, but two lines
-                self.state(Step(equation(x, self.claims[x]), "algebra", self.facts([x])))
             if not _alike(worked, self.claims[x]):
                 self.latest[x] = worked
 

@@ -18,5 +18,14 @@ def answers_data(
         "answers": answers,
         "notes": list(mdp.notes),
         "model": describe(mdp),
-        "derivations": [*map(derivation_data, derivations)],
+        "derivations": [derivation_data(each) | _policies_tried(mdp, each) for each in derivations],
     }
+
+
+def _policies_tried(mdp: MDP, derivation: Derivation) -> dict[str, Any]:
+    """The policies that a derivation names, and that the model does not."""
+    if derivation.model is None or not (
+        tried := [name for name in derivation.model.policies if name not in mdp.policies]
+    ):
+        return {}
+    return {"policies": {name: describe(derivation.model)["policies"][name] for name in tried}}

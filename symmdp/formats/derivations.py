@@ -17,7 +17,7 @@ from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import head, is_function
 from symmdp.proof.reading import Reader, reader_for
 from symmdp.syntax import from_json, to_json, to_text
-from symmdp.syntax.term import Apply, Name, Sym, Term, Words, subterms
+from symmdp.syntax.term import Apply, Name, Num, Sym, Term, Words, subterms
 
 MAX_STEP_DEPTH = 40  # of steps inside steps
 
@@ -40,6 +40,8 @@ def derivation_data(derivation: Derivation) -> dict[str, Any]:
 
 def derivation_from(data: object, model: MDP | None = None) -> Derivation:
     """The derivation that `derivation_data` describes. A stored verdict is not read."""
+    if model is not None and (tried := saved_field(data, "policies", dict, "a derivation", {})):
+        model = model.replace(policies={**tried, **model.policies})
     lemmas: dict[str, Derivation] = {}
     for entry in saved_field(data, "lemmas", list, "a derivation", []):
         lemma = _derivation(entry, None, lemmas)
@@ -163,12 +165,20 @@ def _derivation(data: object, model: MDP | None, lemmas: Mapping[str, Derivation
 def _term(x: object, reader: Reader) -> Term:
     match x:
         case str():
-            return reader(x)
+            return _with_fractions(reader(x))
         case {"tree": tree}:
-            return from_json(tree)
+            return _with_fractions(from_json(tree))
         case {"and": list(parts)} | {"tuple": list(parts)} if len(x) == 1:
             return Apply(next(iter(x)), tuple(_term(part, reader) for part in parts))
     raise InputError("a statement is written as a string")
+
+
+def _with_fractions(x: Term) -> Term:
+    """47/5 as one number, so that it is the same statement as one that was saved with 9.4."""
+    match x:
+        case Apply("/", (Num(a), Num(b))) if b > 1 and (a / b).as_integer_ratio() == (a, b):
+            return Num(a / b)
+    return x.map(_with_fractions)
 
 
 def saved_field(data: object, key: str, kind: type, where: str, default: object = None) -> Any:

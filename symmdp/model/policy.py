@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from symmdp.algebra import Exact, Rational, RationalFunction, to_sympy
@@ -63,6 +64,11 @@ def named(mdp: MDP, mark: str) -> Policy:
         raise InputError(f"the model has no policy of its own; give it one, or name {' or '.join(names)}")
     advice = suggestion(mark, names) or f"; there is {' or '.join(names)}"
     raise refusal(f"the model has no policy {quoted(mark)}{advice}", mark)
+
+
+def spare_names(mdp: MDP) -> Iterator[str]:
+    """π₁, π₂ and so on, as names for further policies."""
+    return (name for k in count(1) if (name := f"pi{k}") not in mdp.policies)
 
 
 def mapped(policy: Policy, change: Callable[[Exact], Exact]) -> Policy:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from symmdp.errors import InputError
-from symmdp.proof import averages, chance_rules, classes, dynamics, model_rules, returns, rules
+from symmdp.proof import averages, chance_rules, classes, dynamics, model_rules, optimal_rule, returns, rules
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import conjuncts
@@ -22,7 +22,9 @@ RULES: dict[str, Callable[[Context, Step], None]] = {
     "induction": rules.induction,
     "instantiate": rules.instantiate,
     "long run": averages.long_run,
+    "optimal": optimal_rule.optimal,
     "period": classes.period,
+    "policy": optimal_rule.policy,
     "return": returns.returns,
     "plans": chance_rules.plans,
     "probability": chance_rules.probability,

@@ -23,6 +23,7 @@ from symmdp.algebra import (
     variable,
     variables,
 )
+from symmdp.algebra.roots import irrational
 from symmdp.proof.binders import INDEX, bound_value, is_open
 from symmdp.proof.context import Context
 from symmdp.proof.language import INTEGERS, NATURALS, REALS, conjuncts, is_expectation, is_function
@@ -98,6 +99,8 @@ class Normaliser:
         match x:
             case Apply(op, args) if op in CONNECTIVES:
                 return Apply(op, tuple(map(self.condition, args)))
+            case Apply(op, sides) if op in RELATIONS and sum(irrational(y) is None for y in sides) == 1:
+                return x.map(lambda y: y if irrational(y) else written(self.value(y)))
             case Apply(op, (left, right)) if op in RELATIONS:
                 return apply(op, written(self.value(left - right)), 0)
             case Apply("converges", (limit,)):
@@ -202,7 +205,7 @@ class Normaliser:
     def _argument(self, x: Term) -> Term:
         if isinstance(x, Name) or x == GIVEN:
             return x
-        if isinstance(x, Apply) and x.op in ("tuple", "repeat"):
+        if isinstance(x, Apply) and x.op in ("tuple", "repeat", *RELATIONS):
             return x.map(self._argument)
         return self.term(self.value(x))
 

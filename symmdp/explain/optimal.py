@@ -1,0 +1,139 @@
+"""The working for an optimum: write the optimality equations, evaluate a policy, and compare each other action.
+
+Where the best policy depends on the parameters, each is tried in turn, and the inequalities that bound its
+region are solved.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from symmdp.algebra import NOT_FINITE, Span, Vector, variable, written
+from symmdp.algebra.cover import beyond, formula
+from symmdp.errors import LimitError
+from symmdp.explain.candidate import MOST_PAIRS, Candidate
+from symmdp.explain.equations import defined
+from symmdp.explain.linear import unknowns
+from symmdp.explain.working import MAX_WORKING, Working, all_equal, length, too_long
+from symmdp.model import MDP
+from symmdp.model.certificate import pack
+from symmdp.model.policy import spare_names
+from symmdp.model.quantities import names, state_of
+from symmdp.proof.derivation import Derivation, Step
+from symmdp.solve.criteria import Total
+from symmdp.solve.optimal import optimum, values
+from symmdp.syntax.term import UNDEFINED, Quantity, Term, Words, branches, subterms
+
+MAX_STATES = 60  # with actions, in one worked solution
+MAX_EVALUATED = 200  # states times policies
+
+Plan = tuple[Mapping[Hashable, Hashable], Term]  # a policy, and the condition under which it is optimal
+
+
+def explain_optimum(
+    mdp: MDP, claims: Mapping[Quantity, Term], plans: Sequence[Plan], method: str | None = None
+) -> Derivation:
+    """The working for optimal values and actions, or for optimal gains. Its model names the policies tried."""
+    average = next(iter(claims)).kind == "gain"
+    policies = [dict(each) for each in dict.fromkeys(tuple(policy.items()) for policy, _ in plans)]
+    if (n := len(mdp.states) - len(mdp.terminal)) > MAX_STATES:
+        raise LimitError(f"it is past the limit of {MAX_STATES} equations")
+    if n * len(policies) > MAX_EVALUATED or length(*claims.values()) > MAX_WORKING:
+        raise too_long()
+    named = dict(zip(spare_names(mdp), policies, strict=False))
+    model = mdp.replace(policies={**mdp.policies, **named})
+    page = _Optimum(mdp, claims)
+    if not average:
+        page.equations()
+    for k, (mark, policy) in enumerate(named.items()):
+        candidate = Candidate(model, mark, policy, [where for own, where in plans if own == policy])
+        earlier = list(named.items())[k - 1] if k else None
+        for step in candidate.gains(earlier) if average else candidate.values(earlier, len(named), method):
+            page.add(step)
+    page.conclusion(len(named), average)
+    title = "The optimal gain" if average else "The optimum"
+    return Derivation((title,), all_equal(claims), tuple(page.steps), model=model)
+
+
+class _Optimum(Working):
+    def value(self, x: Quantity) -> Term:
+        return self.claims.get(x) or written(formula(values(self.model, x), self.model.domain))
+
+    def certified(self, xs: Sequence[Quantity], reason: Words = ()) -> Step:
+        witness = _witness(self.model, average=xs[0].kind == "gain")
+        return Step(all_equal({x: self.value(x) for x in xs}), "optimal", reason=reason, witness=(witness,))
+
+    def is_finite(self, x: Quantity) -> bool:
+        return self.model.discount != 1 or not set(subterms(self.value(x))) & set(NOT_FINITE)
+
+    def defined(self, x: Quantity) -> Iterator[Step]:
+        """Its equation, if all that it speaks of are numbers. At discount 1 that has to be shown."""
+        step = defined(self.model, x)
+        ahead = [y for y in unknowns(step.statement) if y.kind == "V"]
+        if not isinstance(optimum(self.model)[0].best, Total):
+            yield step
+        elif all(map(self.is_finite, [x, *ahead])):
+            unknown = [
+                y
+                for y in ahead
+                if y not in self.latest and state_of(self.model, y) not in self.model.terminal
+            ]
+            self.latest |= {y: self.value(y) for y in unknown}
+            yield replace(step, substeps=(self.certified(unknown, ("these are finite",)),) if unknown else ())
+
+    def equations(self) -> None:
+        mdp = self.model
+        self.heading = ("Bellman optimality equations",)
+        for s in mdp.states if sum(map(len, mdp.outcomes.values())) <= MOST_PAIRS else ():
+            for step in self.defined(Quantity("V", names(mdp, s), "*")):
+                self.add(step)
+        self.heading, self.latest = (), {}
+
+    def conclusion(self, policies: int, average: bool) -> None:
+        """The values of the states, then whatever is read from them, and then the optimal actions."""
+        mdp = self.model
+        read = {x: list(self.defined(x)) for x in self.claims if x.kind in ("Q", "J")}
+        needed = [
+            y for own in read.values() for step in own for y in unknowns(step.statement) if y.kind == "V"
+        ]
+        states = dict.fromkeys([*(x for x in self.claims if x.kind in ("V", "gain")), *needed])
+        self.heading = self._why(policies, average)
+        if states:
+            self.state(self.certified(sorted(states, key=lambda x: mdp.index[state_of(mdp, x)])))
+        for x in (x for x in self.claims if x not in states and x.kind != "pi"):
+            for step in read.get(x, ()):
+                self.state(replace(step, substeps=()))
+            if x in self.latest and all(len(branches(self.latest[y])) == 1 for y in unknowns(self.latest[x])):
+                self.put_in(x, unknowns(self.latest[x]))
+                self.conclude(x)
+            else:
+                self.state(self.certified([x]))
+        if choices := [x for x in self.claims if x.kind == "pi"]:
+            Q, V = (Quantity(kind, policy="*") for kind in "QV")
+            self.state(self.certified(choices, ("the actions with ", all_equal({Q: V}))))
+
+    def _why(self, policies: int, average: bool) -> Words:
+        said = (
+            "No action improves on this policy"
+            if policies == 1
+            else "Each is best where no action improves on it"
+        )
+        if average or not isinstance(optimum(self.model)[0].best, Total):
+            return (f"{said}{', so it is optimal' * (policies == 1)}",)
+        if any(UNDEFINED in subterms(value) for value in self.claims.values()):
+            return (f"{said}; but a value is undefined where some policy swings above it",)
+        return (f"{said}, and no policy does better by going on for ever",)
+
+
+def _witness(mdp: MDP, average: bool) -> Term:
+    def places(policy: Sequence[Hashable]) -> list[int]:
+        return [0 if a is None else mdp.actions(s).index(a) for s, a in zip(mdp.states, policy, strict=True)]
+
+    if (key := (_witness, average)) not in mdp.cache:
+        regions = []
+        for where, policy, solution, rivals in (part.certificate for part in optimum(mdp, average=average)):
+            runs = [] if isinstance(solution, Vector) else [(policy, solution), *rivals]
+            swept = isinstance(where, Span)
+            place = (variable(where.name), where.conditions) if swept else (0, beyond(where, mdp.domain))
+            regions.append((*place, places(policy), [(places(each), run) for each, run in runs]))
+        mdp.cache[key] = pack(regions)
+    return mdp.cache[key]
