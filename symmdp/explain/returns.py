@@ -38,7 +38,10 @@ def _sequence(page: Working, x: Quantity) -> None:
     first, repeated = sequence_of(mdp, x)
     head = _discounted(mdp, x.args[: len(first)])
     page.heading = ("Discount each reward by the steps before it",)
-    if not repeated:
+    if mdp.discount == 0:
+        now = (x.args if first else x.args[-1].children)[0]
+        page.state(Step(equation(x, now), "return", reason=("only the first counts, with weight 0⁰ = 1",)))
+    elif not repeated:
         page.state(Step(equation(x, head), "return"))
     elif mdp.discount == 1:
         _partial_sums(page, x)

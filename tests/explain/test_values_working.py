@@ -1,9 +1,11 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 import symmdp as sm
 from symmdp.explain.values import explain_values
+from symmdp.formats.derivations import derivation_data, derivation_from
 from symmdp.syntax import to_text
 from symmdp.syntax.term import apply, equation
 
@@ -72,6 +74,15 @@ def test_all_that_is_read_from_the_values_is_verified(random_model, seed, symbol
     for asked in ("A", "J", "delta", "delta(s0, a)", "occupancy", "occupancy(s0, s0)", "r", "r(s0)"):
         derivation = sm.ask(mdp, asked).derivation
         assert derivation.verdict == "verified", derivation.finding.reason
+
+
+@pytest.mark.parametrize("discount", ["gamma", "0.9", 1])
+@pytest.mark.parametrize("seed", [0, 3])
+def test_saved_working_checks_again(random_model, seed, discount):
+    mdp = random_model(seed, discount=discount)
+    for asked in ("V", "A", "occupancy", "r", "G_max_T", "G(0.5, repeat(1, -1))"):
+        saved = json.loads(json.dumps(derivation_data(sm.ask(mdp, asked).derivation)))
+        assert derivation_from(saved, mdp).verdict == "verified", asked
 
 
 @pytest.mark.parametrize("method", ["elimination", "series", "matrix"])
