@@ -7,6 +7,7 @@ from .answers.beliefs import belief as belief
 from .answers.bellman import bellman as bellman
 from .answers.best import optimal as optimal
 from .answers.classes import classes as classes
+from .answers.control import control as control
 from .answers.iteration import policy_evaluation as policy_evaluation
 from .answers.iteration import q_iteration as q_iteration
 from .answers.iteration import value_iteration as value_iteration
@@ -50,8 +51,10 @@ from .formats.arrays import from_mdptoolbox as from_mdptoolbox
 from .formats.arrays import from_quantecon as from_quantecon
 from .formats.arrays import to_mdptoolbox as to_mdptoolbox
 from .formats.arrays import to_quantecon as to_quantecon
+from .formats.control import load_system as load_system
 from .formats.toy_text import from_gymnasium as from_gymnasium
 from .model import MDP as MDP
 from .model import epsilon_greedy as epsilon_greedy
 from .model import likeliest as likeliest
+from .model.control import LinearQuadratic as LinearQuadratic
 from .syntax import Notation as Notation

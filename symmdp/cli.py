@@ -4,10 +4,11 @@ Exit status: 0 when done, 1 when a line or a proof does not check, and 2 for bad
 """
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -146,13 +147,74 @@ def iterate(
         "programme": sm.linear_programme,
     }[algorithm]
     options = {"sweeps": sweeps, "in_place": in_place or None, "start": start, "policy": policy}
-    given = {name: x for name, x in options.items() if x is not None}
-    for name in (name for name in given if name not in signature(run).parameters):
-        raise InputError(f"--{name.replace('_', '-')} does not apply to the algorithm {algorithm}")
+    given = _applying(run, f"the algorithm {algorithm}", **options)
     mdp = open_model(model, at)
     with located(file=model):
         out.show(result := run(mdp, **given))
     return int(result.verdict == "refuted")
+
+
+@app.command
+def analyse(
+    model: Model,
+    topic: Literal["kind", "classes", "markov", "trajectories", "distribution", "vectors"],
+    /,
+    *,
+    policy: str | None = None,
+    horizon: int | None = None,
+    start: str | None = None,
+    at: At = (),
+    out: Output = TERMINAL,
+) -> int:
+    """Give a result that is more than one number. Distributions and vectors can be drawn, with -o FILE.png.
+
+    Parameters
+    ----------
+    topic
+        The kind of the model, its communicating classes, whether its observations are a Markov state, every
+        trajectory, the distribution of the return, or the α-vectors of a POMDP.
+    policy
+        uniform, or one that the model names.
+    horizon
+        The number of decisions.
+    start
+        The state that trajectories start in.
+    """
+    run = getattr(sm, {"markov": "markov_test", "vectors": "alpha_vectors"}.get(topic, topic))
+    given = _applying(run, topic, policy=policy, horizon=horizon, start=start)
+    mdp = open_model(model, at)
+    with located(file=model):
+        result = run(mdp, **given)
+        if out.output and out.output.suffix.lower() in (".png", ".svg") and hasattr(result, "draw"):
+            sm.save_plot(out.output, result)
+        else:
+            out.show(result)
+    return int(topic != "kind" and result.verdict == "refuted")
+
+
+@app.command
+def control(file: Path, /, *, horizon: int | None = None, at: At = (), out: Output = TERMINAL) -> int:
+    """Solve a linear-quadratic system: the cost of its policy or, if it has none, the best policy.
+
+    Parameters
+    ----------
+    file
+        A YAML file with the matrices A, B, Q and R.
+    horizon
+        The number of decisions.
+    """
+    values = settings(at)
+    with located(file=file):
+        out.show(result := sm.control(sm.load_system(file).at(values), horizon=horizon))
+    return int(result.verdict == "refuted")
+
+
+def _applying(run: Callable[..., object], name: str, **options: object) -> dict[str, Any]:
+    """The options that were given, each of which the function must take."""
+    given = {option: x for option, x in options.items() if x is not None}
+    for option in (option for option in given if option not in signature(run).parameters):
+        raise InputError(f"--{option.replace('_', '-')} does not apply to {name}")
+    return given
 
 
 @app.command

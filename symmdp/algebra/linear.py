@@ -74,7 +74,7 @@ def fixed_point(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
             f"a closed form for {len(b):,} states is past the limit of {MAX_SYMBOLIC_STATES:,}; "
             f"fix {' and '.join(sorted({*symbolic, *variables(gamma)}))}"
         )
-    if not symbolic:
+    if not symbolic and gamma == variable(gamma.names[0]):
         q = reduce(fmpz.lcm, {p.denominator for row in P for p in row.values()}, fmpz(1))
         if len(b) * (q + 1).bit_length() < MERSENNE[-1] - 1:
             return _by_recurrence(b, gamma, P, q)

@@ -7,6 +7,7 @@ from symmdp.answers.report import range_of
 from symmdp.display import Display
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
+from symmdp.model.written import as_whole_number
 from symmdp.proof.verdict import Finding, Verdict
 from symmdp.render.document import Block, Document, Paragraph
 from symmdp.render.subjects import status
@@ -38,3 +39,8 @@ class Analysis(Display):
 
     def data(self) -> dict[str, Any]:
         return {"version": VERSION, **self.entries(), "verdict": self.verdict}
+
+
+def horizon_of(mdp: MDP, horizon: object) -> int | None:
+    """The number of decisions that was asked for, or else the model's own."""
+    return mdp.horizon if horizon is None else as_whole_number(horizon, "the horizon")

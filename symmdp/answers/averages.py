@@ -9,13 +9,12 @@ from symmdp.answers.table import Table
 from symmdp.answers.tables import under
 from symmdp.errors import InputError
 from symmdp.model import MDP
-from symmdp.model.quantities import resolve
+from symmdp.model.quantities import named_policy
 from symmdp.proof.averages import Averages
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.rows import chain_for
 from symmdp.proof.verdict import judge
 from symmdp.solve.averages import average, endings_of, runs_of
-from symmdp.syntax import to_text
 from symmdp.syntax.term import Quantity, Term, Words
 
 
@@ -37,7 +36,7 @@ def bias(mdp: MDP, policy: Any = None) -> Table:
 
 
 def stationary(mdp: MDP, policy: Any = None) -> Table:
-    """The long-run share of time in each state: from `start`, where the chain has several places to end up."""
+    """The long-run share of time in each state. It is from `start` where that makes a difference."""
     return Table(*under(mdp, policy, "stationary"))
 
 
@@ -53,16 +52,8 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
     return Answer(mdp, quantity, value, finding, _explain, horizon_note(mdp))
 
 
-def named_policy(mdp: MDP, quantity: Quantity) -> str:
-    """The mark of the quantity's policy, for a kind that has no optimal form."""
-    if (mark := resolve(mdp, quantity).policy) in (None, "*"):
-        example = to_text(Quantity(quantity.kind, quantity.args, next(iter(mdp.policies), "uniform")))
-        raise InputError(f"{quantity.kind} needs a policy; give the model one, or name one, as in {example}")
-    return str(mark)
-
-
 def lasting_policy(mdp: MDP, quantity: Quantity) -> str:
-    """The same, for a kind that has no horizon either."""
+    """The mark of the quantity's policy, for a kind that has no optimal form and no horizon."""
     if quantity.steps is not None:
         raise InputError(f"{quantity.kind} is about the long run, so it takes no number of decisions")
     return named_policy(mdp, quantity)

@@ -34,7 +34,7 @@ class CommunicatingClass(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Classes(Analysis):
-    """Iterating gives the classes where the most moves are possible. `cases` has the rest of the range too."""
+    """Iterating gives the classes where the most moves are possible. `cases` covers the whole range."""
 
     model: MDP
     mark: str
@@ -103,7 +103,7 @@ def _summary(found: tuple[CommunicatingClass, ...]) -> str:
         return "The chain ends up in one class wherever it starts, so it has one stationary distribution."
     if closed[0].period == 1:
         return "The chain is irreducible and aperiodic, and so ergodic."
-    return "The chain is irreducible but periodic: it has one stationary distribution, which it need not approach."
+    return "The chain is irreducible but periodic, so it need not approach its one stationary distribution."
 
 
 def classes(mdp: MDP, policy: Any = None) -> Classes:

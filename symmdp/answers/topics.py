@@ -7,7 +7,7 @@ from importlib import import_module
 from symmdp.answers.answer import Answer
 from symmdp.errors import InputError
 from symmdp.model import MDP
-from symmdp.model.quantities import names, resolve
+from symmdp.model.quantities import is_best_in_the_dark, names, resolve
 from symmdp.syntax import parse_quantity, to_text
 from symmdp.syntax.term import Name, Quantity
 
@@ -18,6 +18,8 @@ TOPICS = {
     **dict.fromkeys(["gain", "bias", "stationary", "duration"], "averages"),
     "gain*": "optimal",
     "period": "classes",
+    **dict.fromkeys(["b", "Pr"], "events"),
+    "Var": "variance",
 }
 FULLY_OBSERVED = ("The optimal values and actions of states are those of the fully observed model.",)
 
@@ -29,29 +31,24 @@ RANGES |= dict.fromkeys(["gain", "bias", "stationary", "duration", "period"], "s
 def answer(mdp: MDP, quantity: Quantity) -> Answer:
     """The checked answer for one quantity. One that is optimal for want of a policy is marked so."""
     resolved = resolve(mdp, quantity)
-    if resolved.policy == "*":
+    if resolved.policy == "*" and quantity.kind != "Pr":
         quantity = replace(quantity, policy="*")
     if quantity not in mdp.cache:
         if mdp.start is None and (quantity.kind, len(quantity.args)) in (("J", 0), ("occupancy", 1)):
             raise InputError(f"{to_text(quantity)} needs a start, and the model has none")
         found = import_module(f"symmdp.answers.{_topic(mdp, resolved)}").answer(mdp, quantity)
-        if _best_in_the_dark(mdp, resolved) and quantity.kind != "J":
+        if is_best_in_the_dark(mdp, resolved) and quantity.kind not in ("J", "Pr"):
             found = replace(found, notes=(*found.notes, FULLY_OBSERVED))
         mdp.cache[quantity] = found
     return mdp.cache[quantity]
 
 
 def _topic(mdp: MDP, resolved: Quantity) -> str:
-    if resolved.kind == "J" and _best_in_the_dark(mdp, resolved):
-        return "plans"
+    if resolved.kind == "J" and (resolved.args or is_best_in_the_dark(mdp, resolved)):
+        return "pomdp"
     starred = resolved.kind + "*" * (resolved.policy == "*")
     usual = "horizon" if resolved.steps is not None else "optimal" if resolved.policy == "*" else "values"
     return TOPICS.get(starred) or TOPICS.get(resolved.kind, usual)
-
-
-def _best_in_the_dark(mdp: MDP, resolved: Quantity) -> bool:
-    """Whether an optimal quantity is asked of a POMDP."""
-    return resolved.policy == "*" and mdp.observations is not None and not mdp.is_chain
 
 
 def read(mdp: MDP, text: str | Quantity) -> Quantity:

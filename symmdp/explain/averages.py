@@ -8,11 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from symmdp.algebra import Exact, reachable, substitute, total
-from symmdp.errors import InputError
 from symmdp.explain.elimination import eliminate
 from symmdp.explain.equations import like, mean, number, tidy
 from symmdp.explain.linear import Linear, unknowns
-from symmdp.explain.working import Working, listed
+from symmdp.explain.working import Working, all_equal, listed
 from symmdp.model import MDP
 from symmdp.model.certificate import pack
 from symmdp.model.quantities import names, state_of
@@ -22,15 +21,13 @@ from symmdp.solve.averages import endings_of, mark_of, runs_of, sinks
 from symmdp.solve.classes import structures_of
 from symmdp.solve.longrun import ONE, chain_at
 from symmdp.solve.values import chain_of
-from symmdp.syntax.term import ZERO, Quantity, Term, Words, equation, joined
+from symmdp.syntax.term import ZERO, Quantity, Term, Words, equation
 
 TITLES = {"stationary": "Shares of time", "gain": "Gain", "bias": "Bias", "duration": "Steps until the end"}
 
 
 def explain_averages(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> Derivation:
     """Elimination by hand, where one working serves the whole range. Otherwise the solution, by cases."""
-    if method not in (None, "elimination"):
-        raise InputError(f"in the long run the one method is elimination, not {method}")
     page = _Page(mdp, claims)
     if not any(map(_is_by_cases, claims.values())):
         page.work()
@@ -50,8 +47,7 @@ def explain_periods(mdp: MDP, claims: Mapping[Quantity, Term], method: str | Non
 
 
 def _derivation(title: str, mdp: MDP, claims: Mapping[Quantity, Term], steps: Iterable[Step]) -> Derivation:
-    claim = joined("and", (equation(x, value) for x, value in claims.items()))
-    return Derivation((title,), claim, tuple(steps), model=mdp)
+    return Derivation((title,), all_equal(claims), tuple(steps), model=mdp)
 
 
 def _is_by_cases(value: Term) -> bool:
@@ -94,7 +90,8 @@ class _Page(Working):
         mdp, first = self.model, next(iter(weights))
         stated = equation(mean(mdp, ((w, x) for x, w in weights.items())), number(mdp, value))
         if len(weights) == 1:
-            return self.state(self.law(stated, *reason))
+            self.state(self.law(stated, *reason))
+            return
         self.add(self.law(stated, *reason))
         rest = Linear(-value, weights).without(first) * (-1 / weights[first])
         self.state(Step(equation(first, rest.term(mdp.decimals)), "algebra", (stated,), ("rearrange",)))

@@ -41,6 +41,10 @@ def _by_state(mdp: MDP, quantity: Quantity, value: Term) -> list[tuple[Quantity,
     ]
 
 
+def decisions_left(k: int) -> str:
+    return f"With {k or 'no'} decision{'s' * (k > 1)} left"
+
+
 class Stages:
     def __init__(self, mdp: MDP, claims: Mapping[Quantity, Term]) -> None:
         self.mdp, self.claims = mdp, claims
@@ -55,7 +59,7 @@ class Stages:
             stage = [step for x in quoted if self._stage(x) == k for step in self._results(x)]
             stage[:1] = [replace(step, reason=(REPEATED,)) for step in stage[:1]]
             stage += [step for x in worked if self._stage(x) == k for step in self._work(x)]
-            yield replace(stage[0], heading=(f"With {k or 'no'} decision{'s' * (k > 1)} left",))
+            yield replace(stage[0], heading=(decisions_left(k),))
             yield from stage[1:]
 
     def _stage(self, x: Quantity) -> int:

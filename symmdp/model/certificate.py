@@ -1,4 +1,4 @@
-"""What a solver hands to the checker, beside the answer, for a question about the long run."""
+"""What a solver hands to the checker, beside its answer."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
@@ -54,6 +54,25 @@ class Optimum(NamedTuple):
     policy: tuple[Hashable, ...]
     solution: Vector | LongRun
     rivals: Sequence[tuple[tuple[Hashable, ...], LongRun]] = ()
+
+
+class Trajectory(NamedTuple):
+    start: Hashable
+    steps: tuple[tuple[Hashable, Exact, Hashable], ...]  # action, reward and next state
+    probability: Exact
+    total: Exact  # its return
+
+    @property
+    def last(self) -> Hashable:
+        return self.steps[-1][2] if self.steps else self.start
+
+
+class Surd(NamedTuple):
+    """whole + weight·√square."""
+
+    whole: Exact
+    weight: Exact
+    square: Exact
 
 
 def pack(data: Any) -> Term:

@@ -33,7 +33,8 @@ class MDP(Display):
     Parameters
     ----------
     transitions
-        Rows (state, action, next state, probability, reward). Or give `chain` or `grid`.
+        Rows (state, action, next state, probability, reward). Or give `chain`, `grid`, `arms`, `stages` or
+        `rates`.
     discount
         A number or a name. By default it is the parameter gamma.
     parameters

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 UNDER_A_POLICY = {"V", "Q", "A", "J", "pi", "delta", "gain", "bias", "stationary", "occupancy"}
 UNDER_A_POLICY |= {"duration", "period", "Var", "Pr"}
-OVER_A_HORIZON = {"V", "Q", "A", "J", "pi", "delta", "occupancy", "G_min", "G_max"}
+OVER_A_HORIZON = {"V", "Q", "A", "J", "pi", "delta", "occupancy", "G_min", "G_max", "Var", "Pr"}
 
 
 def resolve(mdp: MDP, quantity: Quantity) -> Quantity:
@@ -31,6 +31,19 @@ def resolve(mdp: MDP, quantity: Quantity) -> Quantity:
     if steps is None and mdp.horizon is not None and quantity.kind in OVER_A_HORIZON:
         steps = term(mdp.horizon)
     return replace(quantity, policy=policy, steps=steps)
+
+
+def named_policy(mdp: MDP, quantity: Quantity) -> str:
+    """The mark of the quantity's policy, for a kind that has no optimal form."""
+    if (mark := resolve(mdp, quantity).policy) in (None, "*"):
+        example = to_text(Quantity(quantity.kind, quantity.args, next(iter(mdp.policies), "uniform")))
+        raise InputError(f"{quantity.kind} needs a policy; give the model one, or name one, as in {example}")
+    return str(mark)
+
+
+def is_best_in_the_dark(mdp: MDP, quantity: Quantity) -> bool:
+    """Whether an optimal quantity is asked of a POMDP, whose agent must act on observations alone."""
+    return mdp.observations is not None and not mdp.is_chain and resolve(mdp, quantity).policy == "*"
 
 
 def steps_of(mdp: MDP, quantity: Quantity) -> int | None:

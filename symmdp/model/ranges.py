@@ -14,6 +14,7 @@ from symmdp.algebra import (
     to_term,
     variables,
 )
+from symmdp.algebra.cover import essential, inequality
 from symmdp.errors import InputError, suggestion
 from symmdp.model.scalars import Scalars, as_written, name_of
 from symmdp.model.written import refusal
@@ -118,6 +119,9 @@ def below_one(region: Region, discount: Exact) -> Region:
     closed, below = apply("<=", to_term(discount), 1), apply("<", to_term(discount), 1)
     if closed not in region.conditions and region.implies(below):
         return region
+    if closed not in region.conditions:  # a formula, such as Λ/(Λ + β)
+        below = inequality(essential(1 - discount, region), ">")
+        closed = Apply(getattr(below, "op", "") + "=", below.children)
     part = Region([*(below if condition == closed else condition for condition in region.conditions), below])
     if part.is_empty():
         raise InputError("the range leaves the discount no value but 1; fix it at 1")

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from symmdp.algebra import Exact, variable
 from symmdp.errors import InputError, located
+from symmdp.model.bandits import bandit
+from symmdp.model.continuous import uniformised
 from symmdp.model.declarations import Declarations
 from symmdp.model.grid import read_layout
 from symmdp.model.gridworld import gridworld
@@ -14,13 +16,14 @@ from symmdp.model.labels import State, as_name, spelling
 from symmdp.model.observations import read_observations
 from symmdp.model.policy import read_policies, read_policy
 from symmdp.model.scalars import Scalars, name_of
+from symmdp.model.stages import unrolled
 from symmdp.model.table import Table, tabulate, with_action
 from symmdp.model.written import (
-    as_list,
     as_mapping,
     as_whole_number,
     check_keys,
     line_of,
+    notes_in,
     plain,
     quoted,
     refusal,
@@ -30,10 +33,12 @@ from symmdp.syntax import Notation, notation
 if TYPE_CHECKING:
     from symmdp.model.mdp import MDP
 
-DYNAMICS = ("transitions", "chain", "grid")
+DYNAMICS = ("transitions", "chain", "grid", "arms", "stages", "rates")
+GOES_WITH = {"contexts": "arms", "reward_rates": "rates", "discount_rate": "rates", "clock": "rates"}
 KEYS = (
     *("name", "notes", "notation", "discount", "parameters", "horizon", "objective", "terminal", "start"),
     *(*DYNAMICS, "state_rewards", "entry_rewards", "observations", "policies", "policy", "layout"),
+    *("time", *GOES_WITH),
 )
 OBJECTIVES = {
     "maximise": False,
@@ -49,6 +54,10 @@ def read_into(mdp: MDP, keywords: Mapping[str, Any]) -> None:
     """Fill in a new model. Its later fields are read against its earlier ones."""
     check_keys(keywords, KEYS, "a model")
     given = {key: value for key, value in keywords.items() if value is not None}
+    for key in (key for key in given if GOES_WITH.get(key, key) not in given):
+        raise refusal(f"{key} goes with {GOES_WITH[key]}, which this model does not have", key)
+    if "rates" in given:
+        given = uniformised(given)
     declarations = Declarations(given.get("parameters"), given.get("discount", "gamma"))
     scalars, fields = declarations.scalars, vars(mdp)
     fields["table"], fields["terminal"] = _read_dynamics(given, scalars)
@@ -73,13 +82,11 @@ def read_into(mdp: MDP, keywords: Mapping[str, Any]) -> None:
     elif policy is not None:
         fields.update(policy=read_policy(mdp, policy, scalars))
     fields["ranges"], narrowed = declarations.settle()
-    notes = given.get("notes", ())
-    notes = [notes] if isinstance(notes, str) else as_list(notes, "notes", "[a remark, another]")
     fields.update(
         notation=_read_notation(mdp, given.get("notation")),
         decimals=scalars.decimals,
         remarks=(
-            *(_read_text(note, "a note") for note in notes),
+            *(_read_text(note, "a note") for note in notes_in(given)),
             *narrowed,
             *rescaling_note(scalars.rescaled),
         ),
@@ -87,13 +94,20 @@ def read_into(mdp: MDP, keywords: Mapping[str, Any]) -> None:
 
 
 def _read_dynamics(given: dict[str, Any], scalars: Scalars) -> tuple[Table, dict[State, Exact]]:
-    """The table and the terminal values. A grid adds the keywords that its map implies to `given`."""
+    """The table and the terminal values. A grid, a bandit or a time rewrites keywords in `given`."""
     found = [key for key in given if key in DYNAMICS]
     if len(found) != 1:
         fault = f"but this one has {' and '.join(found)}" if found else "and this one has none"
         raise refusal(f"a model has one of transitions, chain and grid, {fault}", found and found[1])
     terminal = _read_terminal(given.get("terminal", ()), scalars)
     with located(line_of(found[0])):
+        if "time" in given or "stages" in given:
+            given.update(unrolled(given, terminal, scalars))
+            terminal = given["terminal"]
+            for key in [key for key, value in given.items() if value is None]:
+                del given[key]
+        if "arms" in given:
+            given.update(bandit(given["arms"], given.get("contexts"), scalars) | given)
         if "grid" in given:
             world = gridworld(given["grid"], terminal, scalars)
             terminal = world["terminal"]

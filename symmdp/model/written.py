@@ -72,6 +72,11 @@ def as_list(x: object, what: str, example: str) -> Iterable[Any]:
     return x
 
 
+def notes_in(keywords: Mapping[str, Any]) -> Iterable[Any]:
+    notes = keywords.get("notes", ())
+    return [notes] if isinstance(notes, str) else as_list(notes, "notes", "[a remark, another]")
+
+
 def as_whole_number(x: object, what: str) -> int:
     digits = str(x).strip()
     if not (digits.isascii() and digits.isdigit() and len(digits) < 19):

@@ -1,13 +1,26 @@
 """The equation that defines each quantity, built from the model's rows as written."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from symmdp.algebra import Exact, Rational, to_term
 from symmdp.model import MDP
-from symmdp.model.quantities import names, pair_of, resolve, state_of, steps_of
+from symmdp.model.events import is_about_the_return, start_of
+from symmdp.model.quantities import (
+    is_best_in_the_dark,
+    named_policy,
+    names,
+    pair_of,
+    resolve,
+    state_of,
+    steps_of,
+)
+from symmdp.proof.events import bayes_rule, chain_rule
 from symmdp.proof.longrun import is_unichain, surely_finite
-from symmdp.proof.rows import chain_for, moves, place
+from symmdp.proof.pomdp import best_action
+from symmdp.proof.rows import chain_for, moves, place, weighted
+from symmdp.proof.trajectories import over_episodes
+from symmdp.proof.variance import ending
 from symmdp.proof.verdict import Refuted, require
 from symmdp.syntax import to_text
 from symmdp.syntax.term import ONE, ZERO, Quantity, Term, joined, term
@@ -18,10 +31,6 @@ def definition(mdp: MDP, quantity: Quantity) -> Term:
     if quantity.kind not in DEFINITIONS:
         raise Refuted(f"{to_text(quantity)} has no defining equation")
     return DEFINITIONS[quantity.kind](mdp, quantity)
-
-
-def _weighted(mdp: MDP, parts: Iterable[tuple[Exact, Term]]) -> Term:
-    return joined("+", (x if w == 1 else to_term(w, mdp.decimals) * x for w, x in parts if w))
 
 
 def _like(mdp: MDP, quantity: Quantity, kind: str, *args: Hashable) -> Quantity:
@@ -37,7 +46,7 @@ def _lookahead(mdp: MDP, quantity: Quantity, s: Hashable, a: Hashable) -> Term:
     if steps_of(mdp, quantity) == 0:
         return ZERO
     later, gamma = _after_a_step(mdp, quantity), to_term(mdp.discount, mdp.decimals)
-    return _weighted(
+    return weighted(
         mdp,
         (
             (p, to_term(r, mdp.decimals) + gamma * _like(mdp, later, "V", next))
@@ -52,7 +61,7 @@ def _over_actions(mdp: MDP, quantity: Quantity, s: Hashable, each: Callable[[Has
         return joined("min" if mdp.minimise else "max", map(each, moves(mdp)[s]))
     policy = mdp.policy_named(mark or "pi")
     require(s in policy, f"the policy has no action for {s}")
-    return _weighted(mdp, ((w, each(a)) for a, w in policy[s].items()))
+    return weighted(mdp, ((w, each(a)) for a, w in policy[s].items()))
 
 
 def _value(mdp: MDP, quantity: Quantity) -> Term:
@@ -79,10 +88,12 @@ def _td_error(mdp: MDP, quantity: Quantity) -> Term:
 def _from_start(mdp: MDP, each: Callable[[Hashable], Term]) -> Term:
     if mdp.start is None:
         raise Refuted("the model has no start")
-    return _weighted(mdp, ((p, each(s)) for s, p in mdp.start.items()))
+    return weighted(mdp, ((p, each(s)) for s, p in mdp.start.items()))
 
 
 def _expected_return(mdp: MDP, quantity: Quantity) -> Term:
+    if quantity.args or is_best_in_the_dark(mdp, quantity):
+        return best_action(mdp, quantity)
     return _from_start(mdp, lambda s: _like(mdp, quantity, "V", s))
 
 
@@ -91,7 +102,7 @@ def _reward(mdp: MDP, quantity: Quantity) -> Term:
         return ZERO
 
     def mean(a: Hashable) -> Term:
-        return _weighted(mdp, ((p, to_term(r, mdp.decimals)) for p, r, _ in moves(mdp)[s][a]))
+        return weighted(mdp, ((p, to_term(r, mdp.decimals)) for p, r, _ in moves(mdp)[s][a]))
 
     return (
         mean(pair_of(mdp, quantity)[1]) if len(quantity.args) == 2 else _over_actions(mdp, quantity, s, mean)
@@ -109,7 +120,7 @@ def _occupancy(mdp: MDP, quantity: Quantity) -> Term:
     later = _after_a_step(mdp, quantity)
 
     def ahead(a: Hashable) -> Term:
-        return _weighted(
+        return weighted(
             mdp, ((p, _like(mdp, later, "occupancy", next, counted)) for p, _, next in moves(mdp)[s][a])
         )
 
@@ -121,16 +132,14 @@ def _ahead(mdp: MDP, quantity: Quantity) -> tuple[Exact, Term]:
     chain = chain_for(mdp, quantity)
     i = place(chain, state_of(mdp, quantity))
     later = ((p, _like(mdp, quantity, quantity.kind, chain.states[j])) for j, p in chain.P[i].items())
-    return chain.r[i], _weighted(mdp, later)
+    return chain.r[i], weighted(mdp, later)
 
 
 def _gain(mdp: MDP, quantity: Quantity) -> Term:
     states, P, r = chain_for(mdp, quantity)
     if mdp.terminal or len(states) < len(mdp.states) or not is_unichain(P, mdp.domain):
         return _ahead(mdp, quantity)[1]
-    return _weighted(
-        mdp, ((x, _like(mdp, quantity, "stationary", s)) for s, x in zip(states, r, strict=True))
-    )
+    return weighted(mdp, ((x, _like(mdp, quantity, "stationary", s)) for s, x in zip(states, r, strict=True)))
 
 
 def _bias(mdp: MDP, quantity: Quantity) -> Term:
@@ -146,13 +155,45 @@ def _stationary(mdp: MDP, quantity: Quantity) -> Term:
     j = place(chain, state_of(mdp, quantity))
     rows = (row or {i: Rational(1)} for i, row in enumerate(chain.P))
     inflow = ((row[j], s) for s, row in zip(chain.states, rows, strict=True) if j in row)
-    return _weighted(mdp, ((p, _like(mdp, quantity, "stationary", s)) for p, s in inflow))
+    return weighted(mdp, ((p, _like(mdp, quantity, "stationary", s)) for p, s in inflow))
 
 
 def _duration(mdp: MDP, quantity: Quantity) -> Term:
     chain, s = chain_for(mdp, quantity), state_of(mdp, quantity)
     require(place(chain, s) in surely_finite(chain, mdp.domain) or None, "the episode goes on for ever")
     return ZERO if s in mdp.terminal else joined("+", [ONE, _ahead(mdp, quantity)[1]])
+
+
+def _variance(mdp: MDP, quantity: Quantity) -> Term:
+    mark, k = named_policy(mdp, quantity), steps_of(mdp, quantity)
+    start = {state_of(mdp, quantity): Rational(1)} if quantity.args else start_of(mdp, quantity)
+    finite = k is not None or mdp.discount != 1 or set(start) <= set(ending(mdp, mark))
+    require(finite or None, "the episode goes on for ever")
+
+    def V(x: Quantity, s: Hashable) -> Term:
+        return _like(mdp, x, "V", s)
+
+    if not quantity.args:
+        J = weighted(mdp, ((p, V(quantity, s)) for s, p in start.items()))
+        spread = {s: [(V(quantity, s) - J) ** 2] * (len(start) > 1) for s in start}
+        return weighted(
+            mdp, ((p, joined("+", [_like(mdp, quantity, "Var", s), *spread[s]])) for s, p in start.items())
+        )
+    if (s := state_of(mdp, quantity)) in mdp.terminal or k == 0:
+        return ZERO
+    later, gamma = _after_a_step(mdp, quantity), to_term(mdp.discount, mdp.decimals)
+
+    def after(r: Exact, next: Hashable) -> Term:
+        error = to_term(r, mdp.decimals) + gamma * V(later, next) - V(quantity, s)
+        return error**2 + gamma**2 * _like(mdp, later, "Var", next)
+
+    return _over_actions(
+        mdp, quantity, s, lambda a: weighted(mdp, ((p, after(r, t)) for p, r, t in moves(mdp)[s][a]))
+    )
+
+
+def _probability(mdp: MDP, quantity: Quantity) -> Term:
+    return (over_episodes if is_about_the_return(quantity) else chain_rule)(mdp, quantity)
 
 
 DEFINITIONS: dict[str, Callable[[MDP, Quantity], Term]] = {
@@ -167,4 +208,7 @@ DEFINITIONS: dict[str, Callable[[MDP, Quantity], Term]] = {
     "bias": _bias,
     "stationary": _stationary,
     "duration": _duration,
+    "b": bayes_rule,
+    "Pr": _probability,
+    "Var": _variance,
 }

@@ -1,14 +1,14 @@
 """The checker's own reading of a model, from its rows as written."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
-from symmdp.algebra import Exact, Rational, reachable
+from symmdp.algebra import Exact, Rational, reachable, to_term
 from symmdp.model import MDP, Policy
 from symmdp.model.quantities import resolve
 from symmdp.proof.verdict import require
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Quantity
+from symmdp.syntax.term import Quantity, Term, joined
 
 
 class Move(NamedTuple):
@@ -80,3 +80,7 @@ def policy_system(mdp: MDP, policy: Policy) -> System:
 def place(equations: System, s: Hashable) -> int:
     require(s in equations.states, f"the policy gives {s} no value")
     return equations.states.index(s)
+
+
+def weighted(mdp: MDP, parts: Iterable[tuple[Exact, Term]]) -> Term:
+    return joined("+", (x if w == 1 else to_term(w, mdp.decimals) * x for w, x in parts if w))

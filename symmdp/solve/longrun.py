@@ -24,12 +24,11 @@ from symmdp.algebra import (
     variable,
     variables,
 )
+from symmdp.algebra.cases import MAX_CASES
 from symmdp.errors import LimitError
 from symmdp.model.certificate import LongRun
 from symmdp.solve.chain import Chain
 from symmdp.syntax.term import Term
-
-MAX_CASES = 250  # of the parameter range, in each of which other moves are impossible
 
 Rows = Sequence[Mapping[int, Exact]]
 ZERO, ONE = Rational(0), Rational(1)

@@ -1,7 +1,7 @@
 """The kinds of quantity, and what each takes as arguments."""
 
 # The signatures of each kind. A letter is a state, an action, or an observation; `#` is a list of
-# numbers, and `h` a state followed by a history of actions and observations.
+# numbers, `h` a state followed by a history of actions and observations, and `t` a trajectory.
 KINDS: dict[str, tuple[str, ...]] = {
     "V": ("s", ""),
     "Q": ("sa", "s", ""),
@@ -20,5 +20,7 @@ KINDS: dict[str, tuple[str, ...]] = {
     "period": ("s", ""),
     "occupancy": ("s", "ss", ""),
     "b": ("h",),
+    "Pr": ("t",),
+    "Var": ("s", ""),
 }
 SPELLINGS = {kind: kind for kind in KINDS} | {"v": "V", "U": "V", "q": "Q"}

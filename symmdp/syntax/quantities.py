@@ -140,16 +140,18 @@ class Labels:
         state, _, history = text.partition("|")
         if not (first := self.one(state, "s")):
             raise self.vocabulary.labels["s"].missing(state)
-        steps = split(history, ",;") if history.strip() else []
-        return first, *(Apply("tuple", self.step(step.strip(), i == 0)) for i, step in enumerate(steps))
+        return first, *self.steps(history)
 
-    def step(self, text: str, first: bool) -> tuple[Term, ...]:
-        """An action and the observation after it. The first observation may have no action."""
-        if found := next(self.readings(text, "ao", " "), None) or (first and self.fitting(text, ("o",))):
+    def steps(self, text: str) -> tuple[Term, ...]:
+        return tuple(Apply("tuple", self.step(step.strip())) for step in split(text, ",;") if text.strip())
+
+    def step(self, text: str) -> tuple[Term, ...]:
+        """An action and the observation after it, or just one of the two."""
+        if found := next(self.readings(text, "ao", " "), None) or self.fitting(text, ("o", "a")):
             return found
+        if not self.vocabulary.observations:
+            raise InputError("the model has no observations; add them under observations")
         action, _, observation = text.partition(" ")
-        if not observation and (not first or self.one(action, "a")):
-            raise InputError(f"in a belief's history, {text} should be an action and then an observation")
         if observation and not self.one(action, "a"):
             raise self.vocabulary.labels["a"].missing(action)
         raise self.vocabulary.labels["o"].missing(observation or action)
