@@ -14,7 +14,7 @@ import symmdp as sm
 
 GAMMA, TOLERANCE = 0.99, 1e-6
 MOVES = [(-1, 0), (1, 0), (0, -1), (0, 1)]
-METHODS = ["modified_policy_iteration", "value_iteration", "policy_iteration"]
+METHODS = {"mpi": 10_000, "vi": 10_000, "pi": 250}  # the most iterations: on ties the last may cycle
 
 
 def grid_rows(side, step, prize):
@@ -46,7 +46,7 @@ def race(work, rows, methods):
     peer = peer_of(rows)
 
     def theirs(method):  # its answer is within epsilon/2
-        return peer.solve(method, epsilon=2 * TOLERANCE, max_iter=100_000).v
+        return peer.solve(method, epsilon=2 * TOLERANCE, max_iter=METHODS[method]).v
 
     def ours(mdp):
         return sm.optimal(mdp, tolerance=TOLERANCE)
@@ -54,7 +54,7 @@ def race(work, rows, methods):
     def build():
         return sm.MDP(rows, discount=GAMMA)
 
-    assert abs(ours(build()).array - theirs(METHODS[0])).max() < 2 * TOLERANCE
+    assert abs(ours(build()).array - theirs("mpi")).max() < 2 * TOLERANCE
     first_times = {method: seconds(lambda method=method: theirs(method), runs=1) for method in methods}
     fastest = min(first_times, key=first_times.get)
     compare(
@@ -65,7 +65,9 @@ def race(work, rows, methods):
 def main():
     race("slippery 150×150 grid, −1 a move", list(grid_rows(150, -1.0, 0.0)), METHODS)
     race("slippery 150×150 grid, +1 at the goal", list(grid_rows(150, 0.0, 1.0)), METHODS)
-    race("random, 20,000 states and 4 actions", float_rows(20_000), METHODS[:2])  # factorising takes minutes
+    race(
+        "random, 20,000 states and 4 actions", float_rows(20_000), ["mpi", "vi"]
+    )  # factorising takes minutes
     _, peak = process(sys.executable, __file__, "memory", runs=1)
     report(
         "memory, 100,000 states and 4 actions, built and solved", f"{peak:.0f} MB, target 1024", peak < 1024

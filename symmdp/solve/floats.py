@@ -10,10 +10,10 @@ The search is modified policy iteration, and the bound rests only on one last ap
 """
 
 from dataclasses import replace
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from symmdp.errors import InputError, LimitError
 from symmdp.progress import tracked
@@ -21,10 +21,16 @@ from symmdp.solve.sparse import Floats, Indices, Operator, first_best
 
 MAX_PRODUCTS = 5e10  # of a probability and a value
 OVERHEAD = 10_000  # products that a sweep counts as, however small the model
-SWEEPS = 8  # between looks at how much the values still change
-LOOKS = 4  # at most, for one policy
-ROUNDS = 30  # of improvement, after which a policy's equations are solved outright
+SWEEPS = 10  # between looks at how much the values still change
+LOOKS = 3  # at most, for one policy
+ROUNDS = 80  # of improvement, after which a policy's equations are solved outright
+SAMPLED = 97  # one move in so many shows what a move usually pays
+SLOPE = 1e-12  # of the first guess, relative to the rewards
 SLACK = 1 + 1e-9  # covers the rounding in working out a bound
+TOO_LONG = (
+    f"this is past the limit of {MAX_PRODUCTS:,.0f} multiplications; "
+    "take a shorter horizon, a lower discount or a wider tolerance"
+)
 
 
 class Solution(NamedTuple):
@@ -48,7 +54,8 @@ def solve(T: Operator, tolerance: float, horizon: int | None = None) -> Solution
 
 
 def _over_horizon(T: Operator, horizon: int) -> Solution:
-    _limit(horizon * (4 * T.ahead.nnz + 4 * OVERHEAD))
+    if horizon * 4 * (T.ahead.nnz + OVERHEAD) > MAX_PRODUCTS:
+        raise LimitError(TOO_LONG)
     V, bound = np.zeros(T.ahead.shape[1]), T.noise * T.scale
     V[T.owner[T.ends]] = T.reward[T.ends]
     choices: list[Indices] = []
@@ -63,9 +70,21 @@ def _discounted(T: Operator, tolerance: float) -> Solution:
     room = (1 - T.gamma * (1 + T.noise)) / SLACK
     if room <= T.noise:
         raise InputError("the discount is too near 1 for floats; solve the model exactly")
-    worst = min(T.reward.min(), T.reward[~T.ends].min(initial=0) / (1 - T.gamma))
-    V, residual, rows = _improve(T, np.full(T.ahead.shape[1], worst), tolerance * room)
+    V, residual, rows = _improve(T, tolerance * room, _first_guess(T))
     return Solution(V, residual / room, [rows])
+
+
+def _first_guess(T: Operator) -> Floats:
+    """The least that a state could be worth.
+
+    Where most moves pay alike, nearly all actions would tie, and news of a prize would spread only one state
+    a round. So the guess then slopes slightly up towards the moves that pay more.
+    """
+    pay, n = np.where(T.ends, T.reward * (1 - T.gamma), T.reward), T.ahead.shape[1]
+    guess, excess, slope = np.full(n, pay.min()), pay - np.median(pay[::SAMPLED]), SLOPE * T.scale
+    if np.count_nonzero(abs(excess) <= slope) > len(pay) / 2:
+        guess -= slope * np.minimum(_distances(T.moves, T.owner[excess > slope]), n)
+    return guess / (1 - T.gamma)
 
 
 def _undiscounted(T: Operator, tolerance: float) -> Solution:
@@ -76,7 +95,7 @@ def _undiscounted(T: Operator, tolerance: float) -> Solution:
         sides = []
         for shift in (margin, -margin):
             shifted = replace(T, reward=T.reward + shift * ~T.ends, scale=T.scale + margin)
-            V, residual, rows = _improve(shifted, shifted.value_of(rows), margin / 2)
+            V, residual, rows = _improve(shifted, margin / 2, shifted.value_of(rows))
             if not residual * SLACK < margin:
                 return found
             sides.append(V)
@@ -88,42 +107,46 @@ def _undiscounted(T: Operator, tolerance: float) -> Solution:
         margin *= max(tolerance / bound / 2, 1 / 64)
 
 
-def _improve(T: Operator, V: Floats, goal: float) -> tuple[Floats, float, Indices]:
+def _improve(T: Operator, goal: float, V: Floats) -> tuple[Floats, float, Indices]:
     """Values, a bound on ‖TV − V‖ that meets the goal unless rounding forbids it, and the greedy rows."""
-    products, endless = 0, T.gamma < 1 and not T.ends.any()
-    for rounds in tracked(count(1), "Improving the policy"):
+    cost = 4 * T.ahead.nnz + LOOKS * SWEEPS * (T.ahead.nnz * len(V) / len(T.owner) + OVERHEAD)
+    for rounds in tracked(range(1, int(MAX_PRODUCTS / cost)), "Improving the policy"):
         better, rows = T.greedy(V)
         change, rounding = better - V, T.rounding(V)
-        residual = float(abs(change).max())
-        if not residual > max(goal - rounding, rounding):
+        if not (residual := float(abs(change).max())) > max(goal - rounding, rounding):
             return V, residual + rounding, rows
-        ahead, reward, V = T.ahead[rows], T.reward[rows], better
-        enough = max(np.ptp(change) / 100, goal / 2)
-        for _ in range(LOOKS):
-            for _ in range(SWEEPS):
-                before, V = V, ahead @ V
-                V += reward
-            change = V - before
-            low, high = change.min(), change.max()
-            if high - low < enough:
-                break
-        if endless:  # what all states still have to gain is a geometric series
-            V += (low + high) / 2 * T.gamma / (1 - T.gamma)
-        if rounds % ROUNDS == 0:
-            V = _solved(T, rows, V)
-        _limit(products := products + 4 * T.ahead.nnz + LOOKS * SWEEPS * (ahead.nnz + OVERHEAD))
-    raise AssertionError
+        if rounds % ROUNDS:
+            V = V + residual * _gain(T, rows, change / residual, goal / residual / 2)
+        else:
+            V = _solved(T, rows, better)
+    raise LimitError(TOO_LONG)
+
+
+def _gain(T: Operator, rows: Indices, change: Floats, goal: float) -> Floats:
+    """Roughly change + γP·change + (γP)²·change + …, which is what following these rows adds to V."""
+    ahead = T.following(rows)
+    term = change.astype(ahead.dtype)
+    gain, enough = term.copy(), max(np.ptp(change) / 100, goal)
+    for _ in range(LOOKS):
+        for _ in range(SWEEPS):
+            term = ahead @ term
+            gain += term
+        low, high = float(term.min()), float(term.max())
+        if high - low < enough:
+            break
+    alike = low * high > 0 and T.gamma < 1  # then the rest is nearly a geometric series
+    return gain.astype(float) + ((low + high) / 2 * T.gamma / (1 - T.gamma) if alike else 0)
 
 
 def _solved(T: Operator, rows: Indices, V: Floats) -> Floats:
-    if T.gamma == 1 and not np.isfinite(_distances(T, rows)).all():
+    if T.gamma == 1 and not np.isfinite(_distances(T.ahead[rows], T.owner[T.ends])).all():
         raise _no_guarantee("a policy can go on for ever and lose next to nothing")
     return T.value_of(rows, V)
 
 
 def _towards_an_end(T: Operator) -> Indices:
     """A policy that is sure to end: each row can bring the end nearer, and does so most on average."""
-    distance = _distances(T, np.arange(len(T.owner)))
+    distance = _distances(T.moves, T.owner[T.ends])
     if not np.isfinite(distance).all():
         raise _no_guarantee("from some state no terminal state is reached")
     moves = T.ahead.tocoo()
@@ -132,16 +155,13 @@ def _towards_an_end(T: Operator) -> Indices:
     return first_best(np.where(nearer, -(T.ahead @ distance), -np.inf), T.owner)[1]
 
 
-def _distances(T: Operator, rows: Indices) -> Floats:
-    """The fewest steps in which these rows can lead from each state to a terminal one."""
-    from scipy.sparse import csr_array
+def _distances(moves: csr_array, targets: Indices) -> Floats:
+    """The fewest moves from each state to one of the targets."""
     from scipy.sparse.csgraph import dijkstra
 
-    moves, n = T.ahead[rows].tocoo(), T.ahead.shape[1]
-    sources = T.owner[rows[moves.row]].astype(moves.col.dtype)
-    back = csr_array((moves.data, (moves.col, sources)), (n, n))
+    back = moves.T.tocsr()
     back.eliminate_zeros()
-    return dijkstra(back, indices=T.owner[T.ends], unweighted=True, min_only=True)
+    return dijkstra(back, indices=targets, unweighted=True, min_only=True)
 
 
 def _no_guarantee(cause: str) -> InputError:
@@ -149,11 +169,3 @@ def _no_guarantee(cause: str) -> InputError:
         f"at discount 1 floats have no guaranteed bound here, since {cause}; "
         "solve the model exactly, or give it a horizon or a lower discount"
     )
-
-
-def _limit(products: float) -> None:
-    if products > MAX_PRODUCTS:
-        raise LimitError(
-            f"this is past the limit of {MAX_PRODUCTS:,.0f} multiplications; "
-            "take a shorter horizon, a lower discount or a wider tolerance"
-        )

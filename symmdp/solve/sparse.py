@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array, dia_array, eye_array
 
 from symmdp.errors import InputError
 from symmdp.model import MDP, Policy
@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 ROUNDING = 2.0**-53  # the largest relative error of one operation
+FEW_DIAGONALS = 9
 LARGEST = 1e280  # reward, so that no value overflows
 MAX_FACTORED = 2e10  # states × bandwidth², below which a system is factorised rather than iterated
 
@@ -39,6 +40,32 @@ class Operator:
     def ends(self) -> NDArray[np.bool_]:
         """For each row, whether it leads nowhere."""
         return np.diff(self.ahead.indptr) == 0
+
+    @property
+    def moves(self) -> csr_array:
+        """From state to state, by any of its rows."""
+        n, P = self.ahead.shape[1], self.ahead
+        return csr_array((P.data, P.indices, P.indptr[self.owner.searchsorted(np.arange(n + 1))]), (n, n))
+
+    def following(self, rows: Indices) -> csr_array | dia_array:
+        """γP for these rows. A grid's has few diagonals, and multiplies twice as fast in single precision."""
+        if self._by_diagonal is None:
+            return self.ahead[rows]
+        offsets, table = self._by_diagonal
+        data = [np.roll(chances.take(rows), k) for k, chances in zip(offsets, table, strict=True)]
+        return dia_array((data, offsets), (len(rows), len(rows)))
+
+    @cached_property
+    def _by_diagonal(self) -> tuple[Indices, NDArray[np.float32]] | None:
+        """The differences between a state's number and its successor's, if few, with each row's chances."""
+        P, n = self.ahead, self.ahead.shape[1]
+        for rows in (min(n, 100), len(self.owner)):  # a glance rules out most models
+            diagonals = np.repeat(n - self.owner[:rows], np.diff(P.indptr[: rows + 1]))
+            diagonals += P.indices[: len(diagonals)]
+            if (used := np.bincount(diagonals) > 0).sum() > FEW_DIAGONALS:
+                return None
+        table = csr_array((P.data.astype(np.float32), (used.cumsum() - 1)[diagonals], P.indptr))
+        return np.flatnonzero(used) - n, table.T.toarray(order="C")
 
     def greedy(self, V: Floats) -> tuple[Floats, Indices]:
         """TV, and the first row that attains it in each state."""
@@ -70,7 +97,7 @@ def first_best(values: Floats, owner: Indices) -> tuple[Floats, Indices]:
     """For each owner, the greatest of its values, and the first place that holds it."""
     best = np.full(owner[-1] + 1, -np.inf)
     np.maximum.at(best, owner, values)
-    winners = np.flatnonzero(values == best[owner])[::-1]
+    winners = np.flatnonzero(values == best.take(owner))[::-1]
     places = np.zeros(len(best), np.intp)
     places[owner[winners]] = winners
     return best, places
