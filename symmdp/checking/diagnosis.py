@@ -7,15 +7,15 @@ from itertools import islice
 from symmdp.algebra import to_term, written
 from symmdp.checking.equations import model_equations, solution, system
 from symmdp.checking.expansion import Expansion
-from symmdp.checking.following import Work
+from symmdp.checking.following import Work, rearranges
 from symmdp.checking.mistakes import MISTAKES, wrong_equations
 from symmdp.checking.repairs import MAX_REPAIRS, flipped_signs, shifted_limits, shifted_steps
-from symmdp.checking.rounding import exactly, to_the_decimals
+from symmdp.checking.rounding import exactly, holds_with
 from symmdp.checking.truth import Setting, Values, unknowns
 from symmdp.checking.verdicts import Mistake, Undecided
 from symmdp.errors import InputError
 from symmdp.model import MDP
-from symmdp.syntax.term import Apply, Quantity, Term, apply, equation
+from symmdp.syntax.term import Apply, Quantity, Term, apply, equation, is_a, joined
 
 Diagnosis = tuple[Mistake, Term]  # with the repaired line
 
@@ -40,42 +40,30 @@ def diagnose(statement: Term, work: Work) -> Diagnosis | None:
 
 
 def first_true(statements: Iterator[Term], setting: Setting) -> Term | None:
-    return next((x for x in islice(statements, MAX_REPAIRS) if holds(x, setting, {})), None)
-
-
-def holds(statement: Term, setting: Setting, values: Values | None) -> bool:
-    with suppress(Undecided, InputError):
-        return values is not None and (
-            bool(setting.decide(exactly(statement), values)) or to_the_decimals(statement, setting, values)
-        )
-    return False
+    return next((x for x in islice(statements, MAX_REPAIRS) if holds_with(x, setting, {})), None)
 
 
 def misapplied(statement: Apply, subject: Quantity, work: Work) -> Mistake | None:
-    """A mistake whose equation is the line, or else one that leads to it."""
+    """A mistake whose equation is the line, or else one that gives the line's value."""
     setting, (left, right) = work.setting, statement.args
     wrong = list(wrong_equations(setting.mdp, subject))
+    if len(unknowns(statement)) > 1 or unknowns(right):
+        for mistake, side in wrong:
+            if rearranges(exactly(statement), equation(subject, side), setting):
+                return mistake
     own = work.own_values(list({x: None for _, side in wrong for x in unknowns(side)}))
     for mistake, side in wrong:
-        if left == subject:
-            reproduced = any(
-                holds(apply(statement.op, side, right), setting, values)
-                for values in ({}, own)[: 1 + bool(own)]
-            )
+        if left != subject:
+            reproduced = holds_with(statement, setting, solution({subject: equation(subject, side)}, setting))
         else:
-            reproduced = holds(statement, setting, solution({subject: equation(subject, side)}, setting))
+            compared = apply(statement.op, side, right)
+            reproduced = holds_with(compared, setting, {}) or holds_with(compared, setting, own or None)
         if reproduced:
             return mistake
-    if len(unknowns(statement)) == 1:
-        return next(
-            (
-                mistake
-                for mistake, values in consequences(subject, setting)
-                if holds(statement, setting, values)
-            ),
-            None,
-        )
-    return None
+    worked_through = consequences(subject, setting) if unknowns(statement) == [subject] else ()
+    return next(
+        (mistake for mistake, values in worked_through if holds_with(statement, setting, values)), None
+    )
 
 
 def consequences(subject: Quantity, setting: Setting) -> Iterator[tuple[Mistake, Values]]:
@@ -100,6 +88,8 @@ def consequences(subject: Quantity, setting: Setting) -> Iterator[tuple[Mistake,
 
 def wrong_returns(mdp: MDP, x: Term) -> Iterator[tuple[Mistake, Term]]:
     if isinstance(x, Quantity) and x.kind == "G":
+        if not any(is_a(arg, "repeat") for arg in x.args):
+            yield MISTAKES["dropped-discount"], joined("+", x.args)
         yield MISTAKES["discounted-reward"], to_term(mdp.discount) * x
 
 
@@ -107,7 +97,8 @@ def misread_return(statement: Apply, setting: Setting) -> Mistake | None:
     left, right = statement.args
     found = wrong_returns(setting.mdp, left)
     return next(
-        (mistake for mistake, side in found if holds(apply(statement.op, side, right), setting, {})), None
+        (mistake for mistake, side in found if holds_with(apply(statement.op, side, right), setting, {})),
+        None,
     )
 
 

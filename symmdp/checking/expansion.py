@@ -184,6 +184,13 @@ def labelling(x: Term) -> set[Term]:
     return {arg for y in takers for arg in y.args if isinstance(arg, Sym)}  # type: ignore[attr-defined]
 
 
+def unmarked(x: Term) -> Term:
+    """x for display, without the mark of the model's own policy."""
+    if isinstance(x, Quantity) and x.policy == "pi":
+        return replace(x, policy=None)
+    return x.map(unmarked)
+
+
 def name_of(x: Term) -> Name:
     """A label, even one that was read as the number that it looks like."""
     return x if isinstance(x, Name) else Name(to_text(x).replace("−", "-"))

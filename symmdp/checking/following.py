@@ -8,17 +8,18 @@ a false equation. Equations that contradict each other are never used together, 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from symmdp.algebra import Exact, Rational, evaluate, variables
 from symmdp.algebra.piecewise import MIRRORED
 from symmdp.checking.equations import model_equations, solution, system
-from symmdp.checking.rounding import exactly, to_the_decimals
+from symmdp.checking.rounding import exactly, holds_with, tolerance
 from symmdp.checking.truth import Placeholders, Setting, Values, unknowns
 from symmdp.checking.verdicts import Verdict
 from symmdp.model.quantities import state_of
 from symmdp.syntax.term import RELATIONS, Apply, Quantity, Term, apply, is_a
 
+LEADS = 3  # the unknowns of a line for which its source is looked for
 RECENT = 6  # the latest lines about one unknown that are tried as sources
 
 
@@ -31,8 +32,15 @@ class Fact:
     line: int
 
     @property
+    def is_false(self) -> bool:
+        return self.verdict != "correct"
+
+    @cached_property
     def is_value(self) -> bool:
         return len(unknowns(self.statement)) == 1
+
+
+Preference = Callable[[list[Fact]], list[Fact]]
 
 
 class Work:
@@ -61,81 +69,7 @@ class Work:
 
     def sources(self, statement: Term, verdicts: set[Verdict]) -> list[Fact]:
         """The false lines that the statement follows from, among those with these verdicts."""
-        if self.faults.isdisjoint(verdicts):
-            return []
-        usable = partial(admitted, verdicts={"correct", *verdicts})
-        for fact in usable(self.mentioning[next(iter(unknowns(statement)), None)]):
-            if fact.verdict != "correct" and rearranges(exactly(statement), fact.statement, self.setting):
-                return [fact]
-        for claim, used in self.restatements(statement, usable):
-            for values, facts in self.readings(claim, usable, with_truth=bool(used)):
-                if self.setting.decide(exactly(claim), values) or to_the_decimals(
-                    claim, self.setting, values
-                ):
-                    return [*used, *facts]
-        return []
-
-    def restatements(self, statement: Term, usable: "Usable") -> Iterator[tuple[Term, list[Fact]]]:
-        """The statement, and then with its left side replaced by what that was said to equal."""
-        yield statement, []
-        if not isinstance(statement, Apply) or len(statement.args) != 2:
-            return
-        left, right = statement.args
-        for fact in usable(self.starting[left]):
-            if fact.statement.op in ("=", exactly(statement).op):  # type: ignore[attr-defined]
-                op = statement.op if fact.statement.op == "=" else "="
-                yield apply(op, fact.statement.args[1], right), [fact] * (fact.verdict != "correct")
-        for own in model_equations(self.setting.mdp, left):
-            if left in unknowns(own.args[1]):
-                yield apply(statement.op, own.args[1], right), []
-
-    def readings(
-        self, statement: Term, usable: "Usable", with_truth: bool = False
-    ) -> Iterator[tuple[Values, list[Fact]]]:
-        """Values for the unknowns from the student's work, with the false lines that gave them."""
-        if with_truth:
-            yield {}, []
-        wanted, seen = unknowns(statement), set()
-        for lead in wanted[:3]:
-            own = {
-                fact.statement: fact
-                for fact in reversed(usable(self.mentioning[lead]))
-                if fact.statement.op == "="
-            }
-            for base in (*model_equations(self.setting.mdp, lead), *reversed(own)):
-                for choose in self.preferences([*wanted, *unknowns(base)], usable):
-                    facts = {base: own[base]} if base in own else {}
-                    equations = system(wanted, partial(self.pick, {lead: base}, choose, usable, facts))
-                    false = [
-                        facts[e] for e in equations.values() if e in facts and facts[e].verdict != "correct"
-                    ]
-                    if false and (key := frozenset(equations.items())) not in seen:
-                        seen.add(key)
-                        if values := solution(equations, self.setting):
-                            yield values, false
-
-    def pick(
-        self, fixed: dict[Term, Apply], choose: "Choose", usable: "Usable", facts: dict[Apply, Fact], x: Term
-    ) -> Apply | None:
-        if x in fixed:
-            return fixed[x]
-        for fact in choose(usable(self.about[x]))[:1]:
-            facts[fact.statement] = fact
-            return fact.statement
-        is_step = isinstance(x, Quantity) and x.kind == "Q"
-        return next(iter(model_equations(self.setting.mdp, x)), None) if is_step else None
-
-    def preferences(self, near: list[Term], usable: "Usable") -> Iterator["Choose"]:
-        """Ways of choosing among a student's statements about an unknown, which come latest first."""
-        yield lambda facts: facts
-        yield lambda facts: [fact for fact in facts if fact.is_value]
-        yield lambda facts: [fact for fact in facts if fact.verdict != "correct"]
-        yield lambda facts: facts[::-1]
-        false = [
-            fact for x in dict.fromkeys(near) for fact in usable(self.about[x]) if fact.verdict != "correct"
-        ]
-        for one in sorted(false, key=lambda fact: -fact.line)[:RECENT]:
-            yield lambda facts, one=one: [fact for fact in facts if fact is one]  # type: ignore[misc]
+        return [] if self.faults.isdisjoint(verdicts) else Search(self, statement, verdicts).sources()
 
     def own_values(self, wanted: list[Term]) -> Values:
         """The latest number or formula that the student gave for each of these."""
@@ -143,12 +77,96 @@ class Work:
         return solution(latest, self.setting) or {}
 
 
-Usable = Callable[[list[Fact]], list[Fact]]
-Choose = Callable[[list[Fact]], list[Fact]]
+class Search:
+    """Looks for a reading of the work in which one statement is true."""
+
+    def __init__(self, work: Work, statement: Term, verdicts: set[Verdict]) -> None:
+        self.work, self.setting, self.statement = work, work.setting, statement
+        self.verdicts = {"correct", *verdicts}
+        self.facts: dict[Apply, Fact] = {}  # those that have been picked, by their statements
+
+    def usable(self, facts: list[Fact]) -> list[Fact]:
+        """The latest first."""
+        recent = (fact for fact in reversed(facts[-2 * RECENT :]) if fact.verdict in self.verdicts)
+        return [fact for fact in recent if not self.drops_the_sign(fact)][:RECENT]
+
+    def drops_the_sign(self, fact: Fact) -> bool:
+        """Having written ≈ 7 is no ground for writing = 7."""
+        repeats = fact.verdict == "rounded" and fact.statement == self.statement
+        return repeats and not tolerance(fact.statement.args[1], approximately=False)
+
+    def sources(self) -> list[Fact]:
+        lead = next(iter(unknowns(self.statement)), None)
+        for fact in self.usable(self.work.mentioning[lead]):
+            if fact.is_false and rearranges(exactly(self.statement), fact.statement, self.setting):
+                return [fact]
+        for claim, used in self.restatements():
+            if used and holds_with(claim, self.setting, {}):
+                return used
+            for equations, forwards in self.readings(unknowns(claim)):
+                false = [
+                    self.facts[x] for x in equations.values() if x in self.facts and self.facts[x].is_false
+                ]
+                if false and holds_with(claim, self.setting, solution(equations, self.setting), forwards):
+                    return [*used, *false]
+        return []
+
+    def restatements(self) -> Iterator[tuple[Term, list[Fact]]]:
+        """The statement, and then with its left side replaced by what that was said to equal."""
+        yield (x := self.statement), []
+        if not is_a(x, *RELATIONS, "~"):
+            return
+        left, right = x.args
+        for fact in self.usable(self.work.starting[left]):
+            if fact.statement.op in ("=", x.op):
+                op = x.op if fact.statement.op == "=" else "="
+                yield apply(op, fact.statement.args[1], right), [fact] * fact.is_false
+        for own in model_equations(self.setting.mdp, left):
+            if left in unknowns(own.args[1]):
+                yield apply(x.op, own.args[1], right), []
+
+    def readings(self, wanted: list[Term]) -> Iterator[tuple[dict[Term, Apply], bool]]:
+        """An equation for one of the unknowns, with the student's own for the others.
+
+        The flag is False where that equation is solved backwards, for an unknown on its right. So many values
+        can be had that way that agreeing to a few decimals would show nothing.
+        """
+        seen = set()
+        for lead in wanted[:LEADS]:
+            own = [fact for fact in self.usable(self.work.mentioning[lead]) if fact.statement.op == "="]
+            self.facts |= {fact.statement: fact for fact in reversed(own)}
+            for base in (*model_equations(self.setting.mdp, lead), *(fact.statement for fact in own)):
+                for prefer in self.preferences([*wanted, *unknowns(base)]):
+                    equations = system(wanted, partial(self.pick, {lead: base}, prefer))
+                    if (key := frozenset(equations.items())) not in seen:
+                        seen.add(key)
+                        yield equations, lead in (unknowns(base.args[0]) or [lead])
+
+    def pick(self, fixed: dict[Term, Apply], prefer: Preference, x: Term) -> Apply | None:
+        """An action value that the student has not given comes from the state values that they have."""
+        if x in fixed:
+            return fixed[x]
+        if facts := prefer(self.usable(self.work.about[x])):
+            self.facts[facts[0].statement] = facts[0]
+            return facts[0].statement
+        is_step = isinstance(x, Quantity) and x.kind == "Q"
+        return next(iter(model_equations(self.setting.mdp, x)), None) if is_step else None
+
+    def preferences(self, near: list[Term]) -> Iterator[Preference]:
+        """Ways of choosing among a student's statements about an unknown, which come latest first."""
+        yield lambda facts: facts
+        yield lambda facts: [fact for fact in facts if fact.is_value]
+        yield lambda facts: [fact for fact in facts if fact.is_false]
+        yield lambda facts: facts[::-1]
+        false = [
+            fact for x in dict.fromkeys(near) for fact in self.usable(self.work.about[x]) if fact.is_false
+        ]
+        for one in sorted(false, key=lambda fact: -fact.line)[:RECENT]:
+            yield partial(only, one)
 
 
-def admitted(facts: list[Fact], verdicts: set[Verdict]) -> list[Fact]:
-    return [fact for fact in reversed(facts[-2 * RECENT :]) if fact.verdict in verdicts][:RECENT]
+def only(one: Fact, facts: list[Fact]) -> list[Fact]:
+    return [fact for fact in facts if fact is one]
 
 
 def has_unknown(x: Exact) -> bool:

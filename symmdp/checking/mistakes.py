@@ -1,15 +1,16 @@
 """Common mistakes, each applied to the model's own equation for a quantity."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, islice
 
-from symmdp.algebra import Rational, to_term
+from symmdp.algebra import Exact, Rational, evaluate, to_term
 from symmdp.checking.verdicts import Mistake
 from symmdp.model import MDP
 from symmdp.model.quantities import names, pair_of, resolve, state_of, steps_of
-from symmdp.syntax.term import ONE, ZERO, Quantity, Term, joined, term
+from symmdp.syntax.term import ONE, ZERO, Name, Quantity, Term, joined, substitute, term
 
+MAX_PLACES = 30  # in one equation, at which each mistake is tried
 MISTAKES = {
     name: Mistake(name, words)
     for name, words in {
@@ -20,10 +21,10 @@ MISTAKES = {
         "discounted-reward": "The immediate reward is discounted too. Only what comes later is.",
         "swapped-probabilities": "Two of the probabilities have changed places.",
         "sign-error": "A sign is the wrong way round.",
-        "same-state": "This has the value of the state that is left, where that of the next state belongs.",
         "max-for-expectation": "This takes the best case, where the average over what may happen belongs.",
         "expectation-for-max": "This averages over the actions, where the best of them belongs.",
         "terminal-twice": "The reward for ending counts twice: in the last step and as the end's value.",
+        "same-state": "This has the value of the state that is left, where that of the next state belongs.",
         "dropped-probabilities": "The outcomes are added up without their probabilities.",
         "flipped-inequality": "The inequality points the wrong way.",
         "wrong-boundary": "This is right except at the boundary: check whether the inequality is strict.",
@@ -38,7 +39,8 @@ class Step:
     probability: Term
     reward: Term
     discount: Term
-    later: Quantity | Term
+    later: Term
+    next: Hashable
 
     @property
     def payoff(self) -> Term:
@@ -93,6 +95,7 @@ def backup_of(mdp: MDP, x: Quantity) -> Backup | None:
                 to_term(r, mdp.decimals),
                 discount,
                 ZERO if x.kind == "r" else replace(ahead, args=names(mdp, after)),
+                after,
             )
             for after, p, r in mdp.outcomes[s][a]
         )
@@ -120,58 +123,57 @@ def wrong_equations(mdp: MDP, quantity: Quantity, everywhere: bool = False) -> I
             yield MISTAKES[name], joined("+", [backup.term, *baseline])
 
 
-def slips(mdp: MDP, x: Quantity, right: Backup, everywhere: bool) -> Iterator[tuple[str, Backup]]:
-    def each(name: str, change: Callable[[Step], Step]) -> Iterator[tuple[str, Backup]]:
-        places = [(i, j) for i, steps in enumerate(right.actions) for j in range(len(steps))]
-        by_action = [[place for place in places if place[0] == i] for i in range(len(right.actions))]
-        for chosen in [places] if everywhere else [places, *by_action, *([place] for place in places)]:
-            yield name, changed(right, {(i, j): change(right.actions[i][j]) for i, j in chosen})
+def slips(mdp: MDP, x: Quantity, right: Backup, everywhere: bool) -> list[tuple[str, Backup]]:
+    places = [(i, j) for i, steps in enumerate(right.actions) for j in range(len(steps))]
+    by_action = [[place for place in places if place[0] == i] for i in range(len(right.actions))]
+    choices = [places] if everywhere else [places, *by_action, *([place] for place in places)][:MAX_PLACES]
+    found = [
+        (name, changed(right, {(i, j): change(right.actions[i][j]) for i, j in chosen}))
+        for name, change in step_slips(mdp, x)
+        for chosen in choices
+    ]
+    best, n = "min" if mdp.minimise else "max", len(right.weights)
+    found += [("swapped-probabilities", backup) for backup in islice(swaps(right), MAX_PLACES)]
+    found.append(("max-for-expectation", replace(right, over_outcomes=best)))
+    found.append(("max-for-expectation", replace(right, over_actions=best)))
+    if right.over_actions != "+" and n > 1:
+        found.append(("expectation-for-max", replace(right, over_actions="+", weights=(ONE / n,) * n)))
+    return sorted(found, key=lambda slip: list(MISTAKES).index(slip[0]))
 
-    def place(step: Step) -> int:
-        return mdp.index[state_of(mdp, step.later)] if isinstance(step.later, Quantity) else -1
 
-    def ends(step: Step) -> bool:
-        return place(step) >= len(mdp.states) - len(mdp.terminal)
+def step_slips(mdp: MDP, x: Quantity) -> Iterator[tuple[str, Callable[[Step], Step]]]:
+    """The mistakes that can be made in one outcome's term."""
+    s = state_of(mdp, x)
 
-    def fresh(step: Step, side: int) -> Step:
-        done = isinstance(step.later, Quantity) and (place(step) - mdp.index[state_of(mdp, x)]) * side < 0
-        return replace(step, later=replace(step.later, steps=x.steps)) if done else step  # type: ignore[type-var]
+    def fresh(step: Step, direction: int) -> Step:
+        done = (mdp.index[s] - mdp.index[step.next]) * direction > 0
+        return replace(step, later=replace(x, kind="V", args=names(mdp, step.next))) if done else step
 
+    def without(step: Step, part: Exact) -> Step:
+        return replace(step, reward=to_term(evaluate(step.reward) - part, mdp.decimals))
+
+    def at_the_end(change: Callable[[Step], Step]) -> tuple[str, Callable[[Step], Step]]:
+        return "terminal-twice", lambda step: change(step) if step.next in mdp.terminal else step
+
+    yield "dropped-reward", lambda step: replace(step, reward=ZERO)
+    yield "dropped-reward", lambda step: without(step, mdp.state_rewards.get(s, 0))
+    yield "dropped-reward", lambda step: without(step, mdp.entry_rewards.get(step.next, 0))
+    yield "discounted-reward", lambda step: replace(step, reward=step.discount * step.reward)
+    yield "sign-error", lambda step: replace(step, reward=-step.reward)
+    yield "dropped-probabilities", lambda step: replace(step, probability=ONE)
+    if x.kind == "r":
+        return
     if x.steps is not None:
-        yield from each("in-place-sweep", lambda step: fresh(step, 1))
-        yield from each("in-place-sweep", lambda step: fresh(step, -1)) if not everywhere else ()
-    yield from each("dropped-discount", lambda step: replace(step, discount=ONE))
-    yield from each("dropped-reward", lambda step: replace(step, reward=ZERO))
-    yield from each("discounted-reward", lambda step: replace(step, reward=step.discount * step.reward))
-    yield from (("swapped-probabilities", backup) for backup in swaps(right))
-    yield from each("sign-error", lambda step: replace(step, reward=-step.reward))
-    if x.kind != "r":
-        here = replace(right.actions[0][0].later, args=x.args[:1])  # type: ignore[type-var]
-        yield from each("same-state", lambda step: replace(step, later=here))
-    best = "min" if mdp.minimise else "max"
-    yield "max-for-expectation", replace(right, over_outcomes=best)
-    yield "max-for-expectation", replace(right, over_actions=best)
-    if right.over_actions != "+":
-        yield (
-            "expectation-for-max",
-            replace(right, over_actions="+", weights=(ONE / len(right.weights),) * len(right.weights)),
-        )
-    yield from each(
-        "terminal-twice", lambda step: replace(step, later=step.later + step.reward) if ends(step) else step
-    )
-    yield from each(
-        "terminal-twice", lambda step: replace(step, reward=step.reward + step.later) if ends(step) else step
-    )
-    yield from each(
-        "terminal-twice", lambda step: replace(step, reward=2 * step.reward) if ends(step) else step
-    )
+        yield "in-place-sweep", lambda step: fresh(step, 1)
+        yield "in-place-sweep", lambda step: fresh(step, -1)
+    yield "dropped-discount", lambda step: replace(step, discount=ONE)
     yield (
-        "dropped-probabilities",
-        replace(
-            right,
-            actions=tuple(tuple(replace(step, probability=ONE) for step in steps) for steps in right.actions),
-        ),
+        "same-state",
+        lambda step: replace(step, later=substitute(step.later, {Name(mdp.label(step.next)): x.args[0]})),
     )
+    yield at_the_end(lambda step: replace(step, later=step.later + step.reward))
+    yield at_the_end(lambda step: replace(step, reward=step.reward + step.later))
+    yield at_the_end(lambda step: replace(step, reward=2 * step.reward))
 
 
 def changed(backup: Backup, steps: dict[tuple[int, int], Step]) -> Backup:
@@ -183,7 +185,7 @@ def changed(backup: Backup, steps: dict[tuple[int, int], Step]) -> Backup:
 
 def swaps(backup: Backup) -> Iterator[Backup]:
     for i, steps in enumerate(backup.actions):
-        for (j, a), (k, b) in combinations(enumerate(steps[:8]), 2):
+        for (j, a), (k, b) in combinations(enumerate(steps), 2):
             yield changed(
                 backup,
                 {

@@ -11,7 +11,7 @@ SCAFFOLDING = re.compile(
     r"\\(?:begin|end)\{(?!\w*matrix|d?cases|array)[\w*]+\}(?:\[[^\]]*\]|\{\d\})?"
     r"|\\(?:label|tag\*?|intertext|hspace\*?)\{[^{}]*\}"
     r"|\\(?:nonumber|notag|item|noindent|par|hfill|checkmark|qed|newline|small|mdpfit)\b"
-    r"|(?<![\d\\])(?<!\d )%.*|(?<=\d )% ?[A-Za-z].*|^\s*(?:```|#+ |\\(?:sub)*section\b).*"
+    r"|(?<![\d\\])(?<!\d )%.*|(?<=\d )% ?[A-Za-z].*|^[\s=]*$|^\s*(?:```|#+ |\\(?:sub)*section\b).*"
 )
 TABLE = re.compile(r"\\(begin|end)\{(?:\w*matrix|d?cases|array)\}")
 UNFINISHED = re.compile(r"(?:[+·×/]|(?<![-−])[-−]|\\cdot|\\times|\\allowbreak)[\s&]*(?:\\\\)?\s*$")

@@ -15,7 +15,9 @@ RELATION = re.compile(r"(?<![-<=])>|<(?!-|=>)|(?<!<)=(?!=?>)|[≤≥≈≠∈~�
 ARROW = re.compile(r"<=>|==?>|[⇒⇔]")
 OPERATOR = tuple("+-*/^·=<>≤≥≈≠∈~(")
 GAP = "\x00"  # a wide space, after which words or an equation's number are a remark
-MARGIN = re.compile(r"&\s*&|\\q?quad\b|\t| {2,}|(?<=\s)(?:#|//|--|—)(?= ?[A-Za-z]{2})")
+MARGIN = re.compile(r"&\s*&|\\q?quad\b|\t| {2,}|(?<=\s)(?:#|//|--|—|<-+|←)(?= ?[A-Za-z]{2})")
+DASHED = re.compile(r" [-–] (?=([A-Za-z]{2,}) [A-Za-z]{2})")
+EMPHASIS = re.compile(r"(?:^|(?<=\s))(\*\*|`)(\S(?:.*?\S)?)\1(?=[\s.,:]|$)")
 TEXT = re.compile(r"\\(?:text(?:rm|it|bf)?|mbox)\{((?:[^{}]|\{[^{}]*\})*)\}")
 NUMBERING = re.compile(r"(?:[•*>] +|\(?(?:\d{1,2}|[a-z]|[ivx]+)\) +|\d{1,2}[.:] +)+(?=[^-+*/=<>·×^\s])")
 EQUATION_NUMBER = re.compile(r"[(\[](?:\d{1,2}(?:\.\d+)*|\*+|[ivx]+)[)\]]")
@@ -67,19 +69,22 @@ def without_margin(row: str, vocabulary: Vocabulary) -> str:
         lambda table: plain(table[0].replace(GAP, "")),
         row,
     )
+    row = DASHED.sub(lambda dash: GAP if is_prose(dash[1], vocabulary) else dash[0], EMPHASIS.sub(r"\2", row))
     kept = ""
     for column in map(plain, MARGIN.sub(GAP, row).replace("&", " ").split(GAP)):
-        complete = (
-            RELATION.search(kept)
-            and not kept.endswith((*OPERATOR, " and", " or", " if"))
-            and not outside_brackets(kept + " ").endswith("#")
-        )
+        complete = is_complete(kept)
         if complete and (EQUATION_NUMBER.fullmatch(column) or is_margin(column, vocabulary)):
             break
         apart = complete and RELATION.search(outside_brackets(column)) and not goes_on(column)
         kept = f"{kept}{',' * bool(apart and kept[-1] not in ',;')} {column}".strip()
     found = NUMBERING.match(kept)
     return kept[found.end() :] if found else kept
+
+
+def is_complete(text: str) -> bool:
+    """Whether a statement could end here."""
+    hangs = text.endswith((*OPERATOR, " and", " or", " if")) or outside_brackets(text + " ").endswith("#")
+    return bool(RELATION.search(text)) and not hangs
 
 
 def is_remark(text: str, vocabulary: Vocabulary) -> bool:

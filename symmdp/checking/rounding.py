@@ -6,12 +6,13 @@ from fractions import Fraction
 from itertools import islice, product
 
 from symmdp.algebra import Exact, Rational, RationalFunction, between, evaluate, to_term
-from symmdp.checking.truth import NotRational, Setting, Values
+from symmdp.checking.truth import NotRational, Setting, Values, unknowns
+from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
 from symmdp.model import MDP
-from symmdp.syntax.term import Apply, Num, Term, apply, is_a, substitute, subterms, term
+from symmdp.syntax.term import Apply, Num, Term, apply, is_a, subterms, term
 
-MAX_UNROUNDINGS = 64  # ways tried of putting exact numbers for a line's decimals
+MAX_UNROUNDINGS = 100  # ways tried of putting exact numbers for a line's decimals
 
 
 def exactly(statement: Term) -> Term:
@@ -52,43 +53,66 @@ def to_the_decimals(statement: Term, setting: Setting, values: Values) -> bool:
     )
 
 
+def holds_with(statement: Term, setting: Setting, values: Values | None, or_rounded: bool = True) -> bool:
+    """Whether the statement is known to be true, or rightly rounded, with these values if there are any."""
+    with suppress(Undecided, InputError):
+        if values is not None:
+            exact = setting.decide(exactly(statement), values)
+            return bool(exact) or (or_rounded and to_the_decimals(statement, setting, values))
+    return False
+
+
 def from_exact_numbers(statement: Term, setting: Setting, sources: Iterable[Term]) -> bool:
     """Whether the equation is true once its decimals are exact numbers that round to them.
 
     Those are looked for in the model, in the values of `sources`, and among simple fractions.
     """
-    given = model_numbers(setting.mdp)
-    decimals = list(
-        dict.fromkeys(
-            x for x in subterms(statement) if isinstance(x, Num) and x.places and evaluate(x) not in given
-        )
-    )
+    decimals = computed_decimals(statement, setting.mdp)
     if not decimals or not is_a(statement, "=", "~"):
         return False
-    pool = set(given)
+    pool = set(model_numbers(setting.mdp))
     for source in sources:
         with suppress(NotRational):
             pool.update(numbers_of(setting.exact(source, {})))
     choices = product(*([*map(to_term, unrounded(x, pool)), x] for x in decimals))
-    tried = (substitute(exactly(statement), dict(zip(decimals, each, strict=True))) for each in choices)
-    return any(map(setting.decide, islice(tried, MAX_UNROUNDINGS)))
+    tried = (written_in(exactly(statement), decimals, each) for each in islice(choices, MAX_UNROUNDINGS))
+    return any(map(setting.decide, tried))
 
 
 def within_its_decimals(statement: Term, setting: Setting) -> bool:
-    """Whether arithmetic on numbers of three figures or more could be exact before they were rounded."""
-    given = model_numbers(setting.mdp)
-    decimals = {x: room for x in subterms(statement) if isinstance(x, Num) and (room := tolerance(x, False))}
-    rounded = {x: room for x, room in decimals.items() if x.value >= 200 * room and evaluate(x) not in given}
-    if not 0 < 2 ** len(rounded) - 1 < MAX_UNROUNDINGS or not is_a(statement, "=", "~"):
+    """Whether arithmetic on numbers of three figures or more, as 5.67/0.903, could be a value exactly."""
+    rooms = [(x, tolerance(x, False) or Fraction(0)) for x in computed_decimals(statement, setting.mdp)]
+    rooms = [(x, room) for x, room in rooms if x.value >= 200 * room]
+    if not is_a(statement, "=", "~") or not unknowns(statement) or tolerance(statement.args[1], False):
         return False
-    gap = statement.children[0] - statement.children[1]
-    corners = product(*([term(x.value - room), term(x.value + room)] for x, room in rounded.items()))
+    left, right = statement.args
+    corners = islice(
+        product(*([term(x.value - room), term(x.value + room)] for x, room in rooms)), MAX_UNROUNDINGS
+    )
     try:
-        gaps = [setting.exact(substitute(gap, dict(zip(rounded, each, strict=True))), {}) for each in corners]
+        size = setting.exact(left, {})
+        gaps = [setting.exact(written_in(left - right, [x for x, _ in rooms], each), {}) for each in corners]
     except (NotRational, InputError):
         return False
-    small = isinstance(size := setting.exact(statement.children[0], {}), Rational) and abs(size) / 20
-    return all(isinstance(x, Rational) for x in gaps) and -small <= min(gaps) < 0 < max(gaps) <= small
+    small = all(isinstance(x, Rational) for x in (size, *gaps)) and max(map(abs, gaps)) <= abs(size) / 20
+    return small and min(gaps) < 0 < max(gaps)
+
+
+def computed_decimals(x: Term, mdp: MDP) -> list[Num]:
+    """Each place where x has a decimal that is not one of the model's own numbers."""
+    return [
+        y for y in subterms(x) if isinstance(y, Num) and y.places and evaluate(y) not in model_numbers(mdp)
+    ]
+
+
+def written_in(x: Term, places: list[Num], numbers: Iterable[Term]) -> Term:
+    """x with a number at each of these places. Two places that show the same decimal are kept apart."""
+    chosen = dict(zip(map(id, places), numbers, strict=True))
+
+    def written(y: Term) -> Term:
+        return chosen.get(id(y)) or y.map(written)
+
+    return written(x)
 
 
 def unrounded(x: Num, pool: set[Rational]) -> list[Rational]:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from symmdp.algebra import Atom, Exact, Rational, Region, factors, power, to_term
+from symmdp.algebra import Atom, Exact, Rational, Region, factors, power, substitute, to_term
 from symmdp.algebra.formula import SIGNS
 from symmdp.checking.series import is_whole, summand
 from symmdp.checking.verdicts import Undecided
@@ -33,8 +33,8 @@ class StandIns:
                 letter, *others = free_symbols(exponent)
                 if not others and letter.name not in self.parameters:
                     return self.exponential(x, letter)
-            case Apply("ceil" | "floor"):
-                return to_term(self.exact(x))
+            case Apply("ceil" | "floor" as op, (inner,)):
+                return self.whole_part(self(inner), op)
             case Apply("log", (inner,)) if isinstance(number := self.exact(inner), Rational):
                 return self.logarithm(number)
             case Apply("root"):
@@ -50,6 +50,16 @@ class StandIns:
         if not isinstance(number, Rational) or number <= 0 or n > MAX_ROOT:
             raise Undecided(f"this power of {to_text(base)} cannot be worked out exactly")
         return apply("root", Sym("x") ** n - to_term(power(number, int(exponent.numerator))), 1 - n % 2)
+
+    def whole_part(self, x: Term, op: str) -> Term:
+        region = self.region.where(*self.facts)
+        if (value := region.value(x)) is not None and (point := region.point()) is not None:
+            near = substitute(value, point)
+            n = term(int(getattr(near, op)())) if isinstance(near, Rational) else x
+            low, high = (("<", n - 1), ("<=", n)) if op == "ceil" else (("<=", n), ("<", n + 1))
+            if n != x and region.implies(apply("and", apply(low[0], low[1], x), apply(high[0], x, high[1]))):
+                return n
+        raise Undecided(f"the {op} of {to_text(x)} cannot be worked out exactly")
 
     def exponential(self, x: Term, letter: Sym) -> Term:
         ((ratio, scale),) = summand(x, letter, self.exact).items()

@@ -4,19 +4,26 @@ An unknown is a quantity or a Σ. It has its verified value, unless a student's 
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
+from types import MappingProxyType
 
 from symmdp.algebra import (
     Exact,
     Rational,
+    RationalFunction,
     Region,
     evaluate,
+    relation,
+    size,
     substitute,
     to_term,
     variable,
+    variables,
     written,
 )
 from symmdp.algebra.formula import SIGNS
+from symmdp.algebra.polynomial import degrees
 from symmdp.answers.topics import answer, is_whole
 from symmdp.checking import series
 from symmdp.checking.infinite import decide_extended, is_finite
@@ -35,10 +42,13 @@ from symmdp.syntax.term import (
     apply,
     branches,
     is_a,
+    subterms,
 )
 from symmdp.syntax.term import substitute as replaced
 
 Values = Mapping[Term, Exact | Term]
+TRUE_VALUES: Values = MappingProxyType({})
+MAX_DEGREE = 600  # of an inequality that one point does not refute
 EXTREMES = {"max": max, "min": min}
 
 
@@ -81,6 +91,7 @@ class Setting:
     def __init__(self, mdp: MDP, region: Region) -> None:
         self.mdp, self.region = mdp, region
         self.values: dict[Term, Exact | Term] = {}
+        self.vanishing: dict[Exact, bool] = {}
 
     @cached_property
     def point(self) -> dict[str, Rational] | None:
@@ -119,7 +130,7 @@ class Setting:
         except NotRational:
             return whole
 
-    def closed(self, x: Term, values: Values = {}) -> Term:  # noqa: B006
+    def closed(self, x: Term, values: Values = TRUE_VALUES) -> Term:
         """x with a value written in for each unknown."""
         if is_unknown(x):
             return written(values[x] if x in values else self.value(x))
@@ -127,13 +138,7 @@ class Setting:
             return x.args[0]
         return x.map(lambda child: self.closed(child, values))
 
-    def exact(
-        self,
-        x: Term,
-        values: Values,
-        point: Mapping[str, Rational] | None = None,
-        divisors: list[Exact] | None = None,
-    ) -> Exact:
+    def exact(self, x: Term, values: Values, point: Mapping[str, Rational] | None = None) -> Exact:
         """x as one rational function or, at a point, as a number. Raises NotRational where it is neither."""
 
         def atom(y: Term) -> Exact:
@@ -157,7 +162,7 @@ class Setting:
                     raise InputError(f"{text} is a name, and has no value")
             raise NotRational(f"{to_text(y)} cannot be worked out exactly")
 
-        return evaluate(x, atom, divisors)
+        return evaluate(x, atom)
 
     def holds_at(self, statement: Term, values: Values, point: Mapping[str, Rational]) -> bool:
         match statement:
@@ -175,7 +180,7 @@ class Setting:
         except (NotRational, ZeroDivisionError, InputError):
             return False
 
-    def decide(self, statement: Term, values: Values = {}) -> bool | None:  # noqa: B006
+    def decide(self, statement: Term, values: Values = TRUE_VALUES) -> bool | None:
         """Whether the statement holds wherever its divisors are not 0."""
         if self.fails_at_once(statement, values):
             return False
@@ -201,13 +206,35 @@ class Setting:
         """The region without the points at which the statement divides by 0."""
         divisors: list[Exact] = []
         for side in sides(statement):
-            region.value(side, divisors)
-        needs = [
-            apply("!=", to_term(x), 0)
-            for x in set(divisors)
-            if "#" not in repr(x) and not region.holds(x, "!=")
-        ]
+            value = region.value(side, divisors)
+            if (
+                isinstance(value, RationalFunction)
+                and max(*degrees(value.num), *degrees(value.den)) > MAX_DEGREE
+            ):
+                raise Undecided(f"comparing powers past the limit of degree {MAX_DEGREE} would take too long")
+        needs = [apply("!=", to_term(x), 0) for x in dict.fromkeys(divisors) if self.may_vanish(x)]
         return region.where(*needs) if needs else region
+
+    def may_vanish(self, x: Exact) -> bool:
+        if x not in self.vanishing:
+            self.vanishing[x] = not any("#" in name for name in variables(x)) and not self.region.holds(
+                x, "!="
+            )
+        return self.vanishing[x]
+
+    def needs(self, statement: Term) -> list[Term]:
+        """The conditions, which do not hold throughout, for what was typed not to divide by 0."""
+        divisors: list[Exact] = []
+        for below in (x.args[1] for x in subterms(statement) if is_a(x, "/")):
+            with suppress(Undecided, InputError):
+                divisors.append(self.exact(below, {}))
+        own = (
+            x
+            for x in dict.fromkeys(divisors)
+            if variables(x) and set(variables(x)) <= set(self.mdp.parameters)
+        )
+        cases = any(is_a(x, "cases") for x in subterms(statement))
+        return [relation(x, "!=") for x in own if not cases and size(x) < 20 and self.may_vanish(x)]
 
     def counterexample(self, statement: Term) -> Mapping[str, Rational] | None:
         if self.fails_at_once(statement, {}):

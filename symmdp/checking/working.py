@@ -1,12 +1,12 @@
 """Checking a hand derivation, or one final answer."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from itertools import groupby
 
 from symmdp.answers.topics import entries, is_whole, read
-from symmdp.checking.expansion import Expansion
+from symmdp.checking.expansion import Expansion, unmarked
 from symmdp.checking.judge import Judge, vocabulary_of
 from symmdp.checking.lines import Claim, Line, has_quantity, read_lines
 from symmdp.checking.prose import RELATION
@@ -118,7 +118,7 @@ def derived(mdp: MDP, text: str, ask: str | None) -> Check:
     lines = checked(read_lines(text, vocabulary_of(mdp)), link_by_link(judge.judge))
     right = [x for x, verdict in judge.work.found.items() if verdict in ("correct", "rounded")]
     if not wanted:
-        shown = [as_typed(mdp, x) for x in right if isinstance(x, Quantity)]
+        shown = [*map(unmarked, right)]
         conclusion = ("The working arrives at ", *listed(shown), ".") if shown else ()
         return Check(lines, None, conclusion, mdp.notation)
     missing = [x for x in wanted if Expansion(mdp)(x) not in right]
@@ -144,11 +144,7 @@ def asked_for(mdp: MDP, x: Quantity) -> list[Quantity]:
     ]
 
 
-def as_typed(mdp: MDP, x: Quantity) -> Quantity:
-    return replace(x, policy=None) if x.policy == "pi" else x
-
-
-def listed(xs: list[Quantity]) -> Words:
+def listed(xs: Sequence[Term]) -> Words:
     words: list[str | Term] = [part for x in xs[:8] for part in (", ", x)][1:]
     return (*words, f" and {len(xs) - 8} more") if len(xs) > 8 else tuple(words)
 

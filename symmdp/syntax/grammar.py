@@ -196,7 +196,7 @@ class Build(Transformer):
             raise InputError(f"a {opening} is closed by a {closing}")
         if any(is_a(x, "if") for x in terms):
             return statements(terms)
-        one_action = opening == "{" and isinstance(terms[0], Name)
+        one_action = opening == "{" and all(isinstance(x, Name) for x in operands(terms[0], "tuple"))
         if len(terms) == 1 and opening.value != "row" and not one_action:
             return terms[0]
         return (

@@ -1,0 +1,26 @@
+discount: gamma
+start: {L: 1/2, R: 1/2}
+transitions:
+  - [L, listen, L, 1, -1]
+  - [R, listen, R, 1, -1]
+  - [L, openL, L, 0.5, -100]
+  - [L, openL, R, 0.5, -100]
+  - [L, openR, L, 0.5, 10]
+  - [L, openR, R, 0.5, 10]
+  - [R, openL, L, 0.5, 10]
+  - [R, openL, R, 0.5, 10]
+  - [R, openR, L, 0.5, -100]
+  - [R, openR, R, 0.5, -100]
+observations:
+  - [listen, L, hearL, 0.85]
+  - [listen, L, hearR, 0.15]
+  - [listen, R, hearL, 0.15]
+  - [listen, R, hearR, 0.85]
+  - [openL, L, hearL, 0.5]
+  - [openL, L, hearR, 0.5]
+  - [openL, R, hearL, 0.5]
+  - [openL, R, hearR, 0.5]
+  - [openR, L, hearL, 0.5]
+  - [openR, L, hearR, 0.5]
+  - [openR, R, hearL, 0.5]
+  - [openR, R, hearR, 0.5]
