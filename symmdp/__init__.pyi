@@ -31,7 +31,7 @@ from .answers.tables import advantage as advantage
 from .answers.tables import ask as ask
 from .answers.tables import occupancy as occupancy
 from .answers.tables import q as q
-from .answers.tables import solve as solve
+from .answers.tables import solution as solution
 from .answers.tables import td_error as td_error
 from .answers.tables import value as value
 from .answers.trajectories import distribution as distribution

@@ -9,13 +9,16 @@ from symmdp.algebra import variables
 from symmdp.algebra.numeric import over_arrays
 from symmdp.answers.answer import Answer
 from symmdp.errors import InputError, suggestion
+from symmdp.syntax.term import Sym
 
 
 def evaluate_over(answer: Answer, arrays: Mapping[str, Any]) -> Any:
     model = answer.model
-    for name in arrays.keys() - model.parameters:
-        raise InputError(f"the model has no parameter {name}{suggestion(name, model.parameters)}")
-    if missing := [name for name in model.parameters if name not in arrays]:
+    horizon = [steps.name] if isinstance(steps := answer.quantity.steps, Sym) else []
+    needed = [*model.parameters, *horizon]
+    for name in arrays.keys() - needed:
+        raise InputError(f"the model has no parameter {name}{suggestion(name, needed)}")
+    if missing := [name for name in needed if name not in arrays]:
         raise InputError(f"give values for {' and '.join(missing)} too")
     grids = np.broadcast_arrays(*(np.asarray(x, dtype=float) for x in arrays.values()))
     columns = {name: grid.ravel() for name, grid in zip(arrays, grids, strict=True)}

@@ -21,7 +21,7 @@ def ask(mdp: MDP, quantity: str) -> Any:
     return answer(mdp, asked) if is_whole(asked) else Table(mdp, asked)
 
 
-def solve(mdp: MDP, *quantities: str, method: str | None = None, tolerance: float | None = None) -> Any:
+def solution(mdp: MDP, *quantities: str, method: str | None = None, tolerance: float | None = None) -> Any:
     """A worked solution, as the command line prints it. With no quantity, it is for every state's value."""
     asked = [read(mdp, text) for text in quantities] or usual_questions(mdp)
     if tolerance is not None:
