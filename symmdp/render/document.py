@@ -109,8 +109,26 @@ class PageBreak:
     pass
 
 
+@dataclass(frozen=True)
+class Typeset:
+    """What this document's writer has already made of some blocks, so that many documents can share it."""
+
+    source: str
+
+
 Block = (
-    Heading | Paragraph | Equations | Fold | Table | Items | Verbatim | Figure | Status | Space | PageBreak
+    Heading
+    | Paragraph
+    | Equations
+    | Fold
+    | Table
+    | Items
+    | Verbatim
+    | Figure
+    | Status
+    | Space
+    | PageBreak
+    | Typeset
 )
 
 

@@ -15,9 +15,12 @@ MOST_ROWS = 150  # of a table of transitions; a larger model is summarised
 MOST_LISTED = 30  # states in a sentence
 
 
-def model_blocks(mdp: MDP, transitions: bool = True) -> tuple[Block, ...]:
-    """All that a reader needs in order to solve the model. Leave out `transitions` beside a state diagram."""
-    facts = Items(tuple(Item(words) for words in _facts(mdp)))
+def model_blocks(mdp: MDP, transitions: bool = True, parameters: bool = True) -> tuple[Block, ...]:
+    """All that a reader needs in order to solve the model.
+
+    Leave out `transitions` beside a state diagram, and `parameters` where each question states its own.
+    """
+    facts = Items(tuple(map(Item, [*(_parameters(mdp) if parameters else ()), *_facts(mdp)])))
     return (*(_transitions(mdp) if transitions else ()), *_observations(mdp), facts)
 
 
@@ -82,13 +85,16 @@ def _observations(mdp: MDP) -> Iterator[Block]:
         yield from [Paragraph((f"… and {len(rows) - MOST_ROWS:,} more rows.",))] * (len(rows) > MOST_ROWS)
 
 
-def _facts(mdp: MDP) -> Iterator[Words]:
+def _parameters(mdp: MDP) -> Iterator[Words]:
     discount = number(mdp, mdp.discount)
     symbol = Sym(mdp.ranges.discount or "gamma")
     named = mdp.ranges.discount is not None and discount != symbol
     yield "The discount is ", equation(symbol, discount) if named else discount, "."
     if ranges := list(_ranges(mdp)):
         yield "Parameters: ", *listed(ranges, "; "), "."
+
+
+def _facts(mdp: MDP) -> Iterator[Words]:
     if mdp.horizon is not None:
         yield (f"The horizon is {mdp.horizon} decision{'s' * (mdp.horizon != 1)}.",)
     if mdp.minimise:

@@ -17,6 +17,7 @@ from symmdp.render.document import (
     Space,
     Status,
     Table,
+    Typeset,
     Verbatim,
 )
 from symmdp.render.flow import FlowingPrinter, pieces
@@ -66,6 +67,8 @@ class Writer(ABC):
                 return self.space(lines)
             case PageBreak():
                 return self.page_break()
+            case Typeset(source):
+                return source
 
     def working(self, rows: list[Row]) -> str:
         """A reason that is too long for the margin goes under its line."""
