@@ -106,7 +106,7 @@ def solve(
     """
     mdp = open_model(model, at)
     with located(file=model):
-        report = sm.solve(mdp, *quantity, method=method, tolerance=tolerance)
+        report = sm.solution(mdp, *quantity, method=method, tolerance=tolerance)
         out.show(report)
     return int(report.verdict == "refuted")
 
@@ -323,6 +323,24 @@ def verify(file: Path, /, *, out: Output = TERMINAL) -> int:
     verification = sm.verify(file)
     out.show(verification)
     return int(verification.verdict != "verified")
+
+
+@app.command
+def compare(model: Model, first: str, second: str, /, *, at: At = (), out: Output = TERMINAL) -> int:
+    """Find where one policy is at least as good as another. Each is uniform, or one that the model names."""
+    mdp = open_model(model, at)
+    with located(file=model):
+        out.show(result := sm.compare(mdp, first, second))
+    return int(result.verdict == "refuted")
+
+
+@app.command
+def tune(model: Model, quantity: str = "J", /, *, at: At = (), out: Output = TERMINAL) -> int:
+    """Find the value of the one free parameter at which a quantity is best."""
+    mdp = open_model(model, at)
+    with located(file=model):
+        out.show(result := sm.best_parameter(mdp, quantity))
+    return int(result.verdict == "refuted")
 
 
 @app.command

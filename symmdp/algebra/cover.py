@@ -4,6 +4,7 @@ With one parameter the regions are ascending spans, and roots decide everything.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import prod
 from typing import TypeAlias
 
@@ -11,7 +12,7 @@ from symmdp.algebra.piecewise import MIRRORED, Extended, Piece, agrees, written
 from symmdp.algebra.polynomial import build, monomials
 from symmdp.algebra.rational import Exact, RationalFunction, coefficients, factors, ratio, variables
 from symmdp.algebra.region import Region
-from symmdp.algebra.spans import Span, Stretch, along, equal_on, line, same_ends, united
+from symmdp.algebra.spans import Span, Stretch, along, equal_on, line, same_ends, spans, united
 from symmdp.algebra.textbook import to_term
 from symmdp.syntax.term import (
     FALSE,
@@ -45,7 +46,8 @@ def essential(x: Exact, region: Region) -> Exact:
 def inequality(x: Exact, op: str) -> Term:
     """`x op 0` for a polynomial: solved for a parameter if that is easy, or else with no minus signs."""
     if not isinstance(x, RationalFunction) or len(factors(x)[1]) > 1:
-        return apply(op, to_term(x), 0)
+        negated = isinstance(side := to_term(x), Apply) and side.op == "neg" and variables(x)
+        return apply(MIRRORED[op], to_term(-x), 0) if negated else apply(op, side, 0)
     for name in sorted(x.names, key=lambda name: name != "gamma"):
         constant, slope, *higher = coefficients(x, name)
         if not higher and not variables(slope):
@@ -169,12 +171,14 @@ def _read(x: Term) -> Extended:
     return x if not plain or (value := Region().value(x)) is None else value
 
 
+@lru_cache(maxsize=1024)
+def _solved(condition: Term, name: str) -> list[Span]:
+    return spans(Region([condition]), name)
+
+
 def stretches(x: Term, whole: Sequence[Span]) -> list[Stretch]:
     """A formula by cases in one parameter, as its values on points and open intervals, ascending."""
-    everything = Span(whole[0].name, None, None)
-    taken = [
-        (_read(value), united(everything.select(Region([condition])))) for value, condition in branches(x)
-    ]
+    taken = [(_read(value), _solved(condition, whole[0].name)) for value, condition in branches(x)]
     ends = [end for _, own in taken for span in own for end in (span.low, span.high) if end is not None]
     return [
         (part, next((v for v, own in taken if any(span.includes(part.sample) for span in own)), MISSING))

@@ -10,7 +10,7 @@ from functools import cache
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from symmdp.algebra.polynomial import Names, Polynomial, Powers, build, constant, degrees, monomials, rename
 
@@ -21,10 +21,10 @@ _NUMBERS = (fmpq, int, fmpz)
 class RationalFunction:
     """num/den over the sorted `names`. Make one with `variable` and arithmetic."""
 
-    __slots__ = ("names", "num", "den")
+    __slots__ = ("names", "num", "den", "_hash")
 
     def __init__(self, names: Names, num: Polynomial, den: Polynomial) -> None:
-        self.names, self.num, self.den = names, num, den
+        self.names, self.num, self.den, self._hash = names, num, den, 0
 
     def __add__(self, other: Exact) -> Exact:
         if isinstance(other, _NUMBERS):
@@ -72,7 +72,8 @@ class RationalFunction:
         return same_kind and self.num == other.num and self.den == other.den  # type: ignore[attr-defined]
 
     def __hash__(self) -> int:
-        return hash((self.names, *self.num.coeffs(), *self.den.coeffs()))
+        self._hash = self._hash or hash((self.names, *self.num.coeffs(), *self.den.coeffs()))
+        return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.names, monomials(self.num), monomials(self.den))
@@ -149,8 +150,19 @@ def total(xs: Iterable[Exact]) -> Exact:
 
 
 def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
-    """The sum of the products of the pairs."""
-    return total(x * y for x, y in pairs)
+    """The sum of the pairs' products. Multiples of polynomials in one variable are cancelled only once."""
+    names: Names = ()
+    poly: Polynomial = 0
+    rest: Exact = fmpq(0)
+    for c, x in pairs:
+        whole = type(x) is RationalFunction and len(x.names) == 1 and len(x.den) == 1
+        if whole and type(c) is fmpq and names in ((), x.names):
+            names, poly = x.names, fmpq_poly(x.num) * (c / x.den[0]) + poly
+        else:
+            rest += c * x
+    if not names or poly.degree() < 1:
+        return rest + poly[0] if names else rest
+    return RationalFunction(names, poly.numer(), fmpz_poly([poly.denom()])) + rest
 
 
 def factors(x: Exact) -> tuple[Rational, list[tuple[Exact, int]]]:

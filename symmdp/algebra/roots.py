@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import isqrt
 from typing import TypeAlias
 
-from flint import fmpq_poly, fmpz, fmpz_poly
+from flint import arb, fmpq_poly, fmpz, fmpz_poly
 
 from symmdp.algebra.evaluate import evaluate
 from symmdp.algebra.polynomial import Polynomial, build, rename
@@ -25,6 +25,7 @@ from symmdp.algebra.rational import (
 from symmdp.algebra.textbook import to_term
 from symmdp.syntax.term import ONE, Apply, Num, Term, apply, joined, subterms
 
+HALVINGS = 10  # of the interval of a root, before other polynomials are signed at it
 _FIELD = ("+", "*", "neg", "/")
 
 
@@ -67,6 +68,23 @@ class Root:
         while (self.high - self.low) * 2**60 > abs(self.low):
             self.narrow()
         return float(self.low)
+
+    @cached_property
+    def enclosure(self) -> tuple[Rational, Rational]:
+        """A short interval around it with simple ends, on which most other polynomials keep one sign."""
+        for _ in range(HALVINGS):
+            self.narrow()
+        width = self.high - self.low
+        return _simplest(self.low - width, self.low), _simplest(self.high, self.high + width)
+
+    @cached_property
+    def ball(self) -> arb:
+        low, high = self.enclosure
+        return arb(low).union(arb(high))
+
+    @cached_property
+    def term(self) -> Term:
+        return _written(self)
 
     @cached_property
     def index(self) -> int:
@@ -118,14 +136,18 @@ def _simplest(low: Rational, high: Rational) -> Rational:
 
 
 def _root_bound(poly: Polynomial) -> Rational:
-    return Rational(max(map(abs, poly.coeffs())) // abs(poly.leading_coefficient()) + 2)
+    """A power of 2 beyond every root. They are at most twice the largest |aₙ₋ₖ/aₙ|^(1/k), by Fujiwara."""
+    first, *rest = (abs(c).bit_length() for c in reversed(poly.coeffs()))
+    return Rational(2) ** (2 + max([0, *((bits - first + k) // k for k, bits in enumerate(rest, 1))]))
 
 
 def sign_changes(poly: Polynomial, low: Rational, high: Rational) -> int:
     """Descartes' bound on the number of roots in (low, high). It is exact when it is 0 or 1."""
     on_unit = fmpq_poly(poly)(fmpq_poly([low, high - low])).numer()
-    signs = [c > 0 for c in fmpz_poly(on_unit.coeffs()[::-1])(fmpz_poly([1, 1])).coeffs() if c]
-    return sum(a != b for a, b in pairwise(signs))
+    shifted = fmpz_poly(on_unit.coeffs()[::-1])(fmpz_poly([1, 1])).coeffs()
+    if not shifted or min(shifted) >= 0 or max(shifted) <= 0:
+        return 0
+    return sum(a != b for a, b in pairwise(c > 0 for c in shifted if c))
 
 
 def _isolate(poly: Polynomial, low: Rational, high: Rational) -> list[Root]:
@@ -160,13 +182,15 @@ def real_roots(x: Exact, low: Rational | None = None, high: Rational | None = No
 def sign_at(x: Exact, point: Real) -> int:
     """The sign at a point of a function of one variable: 0 at a zero, and at a pole."""
     if isinstance(x, RationalFunction):
-        return _sign_at(x.num, point) * _sign_at(x.den, point)
+        return _sign_at(x.num, point) * (1 if x.den.is_constant() else _sign_at(x.den, point))
     return (x > 0) - (x < 0)
 
 
 def _sign_at(poly: Polynomial, point: Real) -> int:
     if not isinstance(point, Root):
-        return sign_at(poly(point), point)
+        return ((value := poly(point)) > 0) - (value < 0)
+    if not (value := poly(point.ball)).contains(0):
+        return 1 if value > 0 else -1
     if not poly.gcd(point.poly).is_constant():
         return 0
     while sign_changes(poly, point.low, point.high):
@@ -194,8 +218,10 @@ def _is_below(x: Exact, point: Root, bound: Rational) -> bool:
 
 def real_to_term(x: Real) -> Term:
     """Write a rational as it is, the root of a quadratic with a square root, and any other as a `root`."""
-    if not isinstance(x, Root):
-        return to_term(x)
+    return x.term if isinstance(x, Root) else to_term(x)
+
+
+def _written(x: Root) -> Term:
     if x.poly.degree() > 2 or x.poly.height_bits() > 32:
         return apply("root", to_term(ratio(("x",), x.poly)), x.index)
     c, b, a = x.poly.coeffs()

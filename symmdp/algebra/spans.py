@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from symmdp.algebra.evaluate import parameter
 from symmdp.algebra.formula import SIGNS, Formula, all_of, satisfied, values
 from symmdp.algebra.piecewise import Extended, written
-from symmdp.algebra.rational import Exact, RationalFunction, denominator, variables
+from symmdp.algebra.rational import Exact, Rational, RationalFunction, denominator, variables
 from symmdp.algebra.reader import Reader
 from symmdp.algebra.region import Region
 from symmdp.algebra.roots import Real, Root, between, real_roots, real_to_term, sign_at
@@ -26,6 +26,7 @@ class Span(Region):
     ) -> None:
         self.name, self.low, self.high, self.closed = name, low, high, closed
         self.atom, self._known = parameter, {}
+        self._seen: dict[Exact, frozenset[int | None]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.name, self.conditions)
@@ -34,7 +35,7 @@ class Span(Region):
         """The span of one point."""
         return Span(self.name, x, x, (True, True))
 
-    @property
+    @cached_property
     def is_point(self) -> bool:
         return self.low is not None and self.low == self.high
 
@@ -70,12 +71,18 @@ class Span(Region):
 
     def zeros(self, *xs: Exact) -> list[Real]:
         """The zeros and the poles of some functions, strictly between the ends."""
-        if self.is_point:
-            return []
-        low = self.low.low if isinstance(self.low, Root) else self.low
-        high = self.high.high if isinstance(self.high, Root) else self.high
-        functions = (y for x in xs if isinstance(x, RationalFunction) for y in (x, denominator(x)))
-        return [z for y in functions for z in real_roots(y, low, high) if self.surrounds(z)]
+        found: list[Real] = []
+        for x in () if self.is_point else xs:
+            if isinstance(x, RationalFunction):
+                found += real_roots(x, *self._outer)
+                found += [] if x.den.is_constant() else real_roots(1 / x, *self._outer)
+        return list(filter(self.surrounds, found))
+
+    @cached_property
+    def _outer(self) -> tuple[Rational | None, Rational | None]:
+        """Rational bounds that lie close outside the ends."""
+        low, high = (end.enclosure if isinstance(end, Root) else (end, end) for end in (self.low, self.high))
+        return low[0], high[1]
 
     def cut(self, points: Iterable[Real]) -> list[Span]:
         """The span as single points and open intervals, ascending, with a break at each of these points."""
@@ -89,21 +96,28 @@ class Span(Region):
             parts.append(Span(self.name, low, high))
         return [*parts, self.at(self.high)] if self.high is not None and self.closed[1] else parts
 
-    def signs(self, x: Exact) -> set[int | None]:
+    def signs(self, x: Exact) -> frozenset[int | None]:
         """Each sign that a function of the parameter takes here, with None for a pole."""
         if not isinstance(x, RationalFunction):
-            return {sign_at(x, x)}
-        zeros, below = self.zeros(x), denominator(x)
-        parts = self.cut(zeros) if zeros or any(self.closed) else [self]
-        return {sign_at(x, part.sample) if sign_at(below, part.sample) else None for part in parts}
+            return frozenset([sign_at(x, x)])
+        if x not in self._seen:
+            parts = self.cut(zeros) if (zeros := self.zeros(x)) or any(self.closed) else [self]
+            points = [part.sample for part in parts]
+            self._seen[x] = frozenset(
+                sign_at(x, z) or (0 if sign_at(denominator(x), z) else None) for z in points
+            )
+        return self._seen[x]
+
+    def _reads(self, x: Exact) -> bool:
+        return not isinstance(x, RationalFunction) or x.names == (self.name,)
 
     def holds(self, x: Exact, op: str) -> bool | None:
-        return self.signs(x) <= SIGNS[op] if variables(x) in ((), (self.name,)) else super().holds(x, op)
+        return self.signs(x) <= SIGNS[op] if self._reads(x) else super().holds(x, op)
 
     def sign(self, x: Exact) -> int | None:
-        if variables(x) not in ((), (self.name,)):
+        if not self._reads(x):
             return super().sign(x)
-        return signs.pop() if len(signs := self.signs(x)) == 1 else None
+        return next(iter(signs)) if len(signs := self.signs(x)) == 1 else None
 
     def is_empty(self) -> bool:
         return False
@@ -194,7 +208,8 @@ def along(stretches: Iterable[Stretch]) -> Exact | Term:
     return cases((written(value), joined("and", span.bounds(whole))) for span, value in found)
 
 
-def switches(stretches: Iterable[tuple[Span, object]]) -> list[Real]:
-    """The points on whose two sides the values differ. What holds at the point itself does not count."""
+def switches(stretches: Sequence[tuple[Span, object]]) -> list[Real]:
+    """The points of the range on whose two sides the values differ. The value at the point does not count."""
     wide = [(span, value) for span, value in stretches if not span.is_point]
-    return [a.high for (a, x), (b, y) in pairwise(wide) if x != y and a.high is not None and a.high == b.low]
+    ends = [a.high for (a, x), (b, y) in pairwise(wide) if x != y and a.high is not None and a.high == b.low]
+    return [x for x in ends if any(span.includes(x) for span, _ in stretches)]

@@ -16,7 +16,7 @@ from symmdp.syntax import to_source
 from symmdp.syntax.term import Quantity, Term, Words, equation
 
 if TYPE_CHECKING:
-    from symmdp.render.document import Document
+    from symmdp.render.document import Block, Document
 
 # The working for several answers of one topic together, by a named method or else the most fitting one.
 Explain = Callable[[MDP, Mapping[Quantity, Term], str | None], Derivation]
@@ -90,6 +90,10 @@ class Answer(Display):
         stated = {"quantity": to_source(self.quantity), "exact": to_source(self.term)}
         reason = {"reason": self.finding.reason} if self.finding.reason else {}
         return {**stated, **self.details, "verdict": self.verdict, **reason}
+
+    def blocks(self) -> list[Block] | None:
+        """What is shown in a list of answers, if that is not just its equation."""
+        return None
 
     def document(self) -> Document:
         from symmdp.answers.report import Report

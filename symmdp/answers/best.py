@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import Any
 
 from symmdp.algebra import Span, variable
-from symmdp.answers.choice import Choice
-from symmdp.answers.optimal import idle_actions
+from symmdp.answers.choice import Ties, asked_states, breakpoints, points_of, steady_actions
+from symmdp.answers.optimal import confirmed, idle_actions
 from symmdp.answers.regions import PolicyRegion, regions_of
 from symmdp.answers.report import Report
 from symmdp.answers.table import Table
-from symmdp.answers.topics import answer
 from symmdp.errors import InputError
 from symmdp.model import MDP
-from symmdp.proof.verdict import Finding
+from symmdp.proof.verdict import Finding, judge
+from symmdp.solve.optimal import actions
 from symmdp.syntax.term import Quantity
 
 BEST_VALUE, BEST_ACTIONS = Quantity("V", policy="*"), Quantity("pi", policy="*")
@@ -56,22 +56,19 @@ def optimal(mdp: MDP, tolerance: float | None = None) -> Any:
 class Best(Table):
     """V* by state, and the optimal policies."""
 
-    @property
-    def choice(self) -> Choice:
-        """π* as an answer of its own."""
-        found = answer(self.model, BEST_ACTIONS)
-        assert isinstance(found, Choice)
-        return found
+    @cached_property
+    def _ties(self) -> Ties:
+        return {s: actions(self.model, s) for s in asked_states(self.model, BEST_ACTIONS)}
 
     @property
     def regions(self) -> list[PolicyRegion]:
         """The parts of the range, each with its `condition`, `policy`, tied `actions` and `values`."""
         return regions_of(self.model)
 
-    @property
+    @cached_property
     def breakpoints(self) -> list[Any]:
         """The values of the one free parameter, ascending, on whose two sides the optimal actions differ."""
-        return self.choice.breakpoints
+        return breakpoints(self.model, self._ties)
 
     @property
     def policy(self) -> dict[Hashable, Hashable]:
@@ -87,12 +84,12 @@ class Best(Table):
     @property
     def actions(self) -> dict[Hashable, tuple[Hashable, ...] | None]:
         """All the actions with Q* = V* in each state, or None where V* is undefined."""
-        return self.choice.actions
+        return steady_actions(self.model, self._ties)
 
     @property
     def idle(self) -> dict[Hashable, tuple[Hashable, ...]]:
         """The actions that tie at discount 1, but that no optimal deterministic policy takes."""
-        return idle_actions(self.model, self.choice.ties)
+        return idle_actions(self.model, self._ties)
 
     @cached_property
     def blackwell(self) -> dict[Hashable, Hashable]:
@@ -108,7 +105,7 @@ class Best(Table):
     @cached_property
     def finding(self) -> Finding:
         """To confirm the optimal actions, the checker confirms the values of all the states at once."""
-        return self.choice.finding
+        return judge(lambda: confirmed(self.model).check_ties(self._ties, points_of(self._ties)))
 
     def worked(self, method: str | None = None) -> Report:
         """The working, the values, the optimal actions and the verdict together."""

@@ -5,30 +5,36 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
-from symmdp.algebra import Real, Region, Span, real_to_term, to_sympy, written
+from symmdp.algebra import Rational, Real, Region, Root, Span, real_to_term, to_sympy, written
 from symmdp.algebra.cover import formula
 from symmdp.algebra.spans import switches
+from symmdp.algebra.textbook import rounded
 from symmdp.answers.answer import Answer, Explain
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.certificate import Tied
 from symmdp.model.quantities import action_set, names, state_of
 from symmdp.proof.verdict import Finding
-from symmdp.solve.optimal import Tied
+from symmdp.render.document import Block, Paragraph, Table, equations
 from symmdp.syntax import to_source, to_text
-from symmdp.syntax.term import UNDEFINED, Apply, Quantity, Term, Words, equation, joined
+from symmdp.syntax.term import Apply, Quantity, Sym, Term, Words, equation, joined, operands
 
-Ties = Sequence[
-    tuple[Region, Tied]
-]  # on ascending spans, or on regions that may overlap, or on the whole range
+MOST_CASES = 2  # breakpoints of π* that are shown by cases; more go into a table
+MOST_ROWS = 150  # states
+LONGEST_POINT = 70  # characters; a longer breakpoint is shown in decimals
+
+# By state: on ascending spans, or on regions that may overlap, or on the whole range.
+Ties = Mapping[Hashable, Sequence[tuple[Region, Tied]]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Choice(Answer):
     """π*(s), or π* in every state: all the actions with Q* = V*, throughout the range."""
 
-    ties: Mapping[Hashable, Ties] = field(default_factory=dict)  # by state
+    ties: Ties = field(default_factory=dict)  # by state
     sets: Mapping[Quantity, Term] = field(default_factory=dict)  # the formula for π*(s) in each of them
     points: Sequence[Real] = ()  # the breakpoints
 
@@ -39,22 +45,96 @@ class Choice(Answer):
     @property
     def actions(self) -> Any:
         """The optimal actions of the state, or a dict of them by state, if no parameter changes them."""
-        if any(len({tied for _, tied in own}) > 1 for own in self.ties.values()):
-            raise InputError(f"{to_text(self.quantity)} depends on {' and '.join(self.model.parameters)}")
-        found = {s: own[0][1] for s, own in self.ties.items()}
+        found = steady_actions(self.model, self.ties)
         return next(iter(found.values())) if self.quantity.args else found
 
     @cached_property
     def breakpoints(self) -> list[Any]:
         """The values of the one free parameter, ascending, on whose two sides the optimal actions differ."""
-        if not _has_breakpoints(self.ties):
-            raise InputError(
-                f"breakpoints need one free parameter; fix all but one of {', '.join(self.model.parameters)}"
+        return breakpoints(self.model, self.ties)
+
+    def blocks(self) -> list[Block] | None:
+        """With many breakpoints or long ones, the actions at the start of the range and then each change."""
+        if not self.points and len(self.sets) <= MOST_ROWS:
+            return None if self.sets else []
+        varied = [own for own in self.ties.values() if isinstance(own[0][0], Span)]
+        if len(self.points) <= MOST_CASES and not any(map(_is_long, self.points)):
+            return self._by_cases(Sym(varied[0][0][0].name) if varied else None)
+        x, wide = Sym(varied[0][0][0].name), {s: _on_intervals(own) for s, own in self.ties.items()}
+        first = [
+            equation(each, action_set(self.model, own[0][1]))
+            for each, own in zip(self.sets, wide.values(), strict=True)
+        ]
+        rows = tuple(
+            (
+                roughly(point, exactly=not _is_long(point)),
+                names(self.model, s),
+                (action_set(self.model, a),),
+                (action_set(self.model, b),),
             )
-        return [to_sympy(real_to_term(x)) for x in self.points]
+            for point in self.points
+            for s, own in wide.items()
+            for (span, a), (_, b) in pairwise(own)
+            if a != b and span.high == point
+        )
+        return [
+            Paragraph(("Below the first breakpoint,",)),
+            equations(*first[:MOST_ROWS]),
+            Table(((x,), ("state",), ("below",), ("above",)), rows),
+            Paragraph(
+                ("More actions may tie at single points; ask for a state's actions with ", x, " fixed.")
+            ),
+        ]
+
+    def _by_cases(self, x: Sym | None) -> list[Block]:
+        blocks: list[Block] = [equations(*operands(self.statement, "and")[:MOST_ROWS])] if self.sets else []
+        if len(self.sets) > MOST_ROWS:
+            blocks.append(
+                Paragraph((f"… and {len(self.sets) - MOST_ROWS:,} more states, which JSON lists.",))
+            )
+        return blocks + [
+            Paragraph(("There is a breakpoint at ", x, " = ", *roughly(point), ".")) for point in self.points
+        ]
 
 
-def _has_breakpoints(ties: Mapping[Hashable, Ties]) -> bool:
+def _on_intervals(ties: Sequence[tuple[Any, Tied]]) -> list[tuple[Any, Tied]]:
+    return [(where, tied) for where, tied in ties if not (isinstance(where, Span) and where.is_point)]
+
+
+def _is_long(x: Real) -> bool:
+    return len(to_text(real_to_term(x))) > LONGEST_POINT
+
+
+def roughly(x: Real, exactly: bool = True) -> Words:
+    """A number, and its decimals unless it is a short fraction."""
+    if not isinstance(x, Root) and x.denominator <= 100:
+        return (real_to_term(x),)
+    near = rounded(Rational(*float(x).as_integer_ratio()) if isinstance(x, Root) else x)
+    return (real_to_term(x), " ≈ ", near) if exactly else ("≈ ", near)
+
+
+def steady_actions(mdp: MDP, ties: Ties) -> dict[Hashable, Tied]:
+    if any(len({tied for _, tied in own}) > 1 for own in ties.values()):
+        raise InputError(
+            f"the optimal actions depend on {' and '.join(mdp.parameters)}; fix a value with .at(…)"
+        )
+    return {s: own[0][1] for s, own in ties.items()}
+
+
+def points_of(ties: Ties) -> list[Real]:
+    swept = [own for own in ties.values() if isinstance(own[0][0], Span)]
+    return sorted({x for own in swept for x in switches(own)})  # type: ignore[arg-type]
+
+
+def breakpoints(mdp: MDP, ties: Ties) -> list[Any]:
+    if not _has_breakpoints(ties):
+        raise InputError(
+            f"breakpoints need one free parameter; fix all but one of {', '.join(mdp.parameters)}"
+        )
+    return [to_sympy(real_to_term(x)) for x in points_of(ties)]
+
+
+def _has_breakpoints(ties: Ties) -> bool:
     return all(len(own) == 1 or isinstance(own[0][0], Span) for own in ties.values())
 
 
@@ -70,27 +150,26 @@ def asked_states(mdp: MDP, quantity: Quantity) -> list[Hashable]:
 def choice(
     mdp: MDP,
     quantity: Quantity,
-    ties: Mapping[Hashable, Ties],
+    ties: Ties,
     check: Callable[[Mapping[Quantity, Term], Sequence[Real]], Finding],
     explain: Explain,
     notes: Sequence[Words] = (),
 ) -> Choice:
     """The answer for π* in the `asked_states`. `check` is given each state's formula, and the breakpoints."""
-    sets = {replace(quantity, args=names(mdp, s)): _formula(mdp, own) for s, own in ties.items()}
-    swept = [own for own in ties.values() if isinstance(own[0][0], Span)]
-    points = sorted({x for own in swept for x in switches(own)})  # type: ignore[arg-type]
+    sets = {
+        replace(quantity, args=names(mdp, s)): written(
+            formula([(where, action_set(mdp, tied)) for where, tied in own], mdp.domain)
+        )
+        for s, own in ties.items()
+    }
+    points = points_of(ties)
     details: dict[str, Any] = {}
     if not mdp.parameters:
         listed = {mdp.label(s): own[0][1] and [*map(mdp.label, own[0][1])] for s, own in ties.items()}
         details["actions"] = list(listed.popitem()[1] or ()) if quantity.args else listed
-    elif swept or len(mdp.parameters) == 1 and _has_breakpoints(ties):
+    elif _has_breakpoints(ties) and (points or len(mdp.parameters) == 1):
         details["breakpoints"] = [to_source(real_to_term(x)) for x in points]
     value = next(iter(sets.values())) if quantity.args else Apply("tuple", tuple(sets.values()))
     return Choice(
         mdp, quantity, value, check(sets, points), explain, tuple(notes), details, ties, sets, points
     )
-
-
-def _formula(mdp: MDP, ties: Ties) -> Term:
-    cover = [(where, UNDEFINED if tied is None else action_set(mdp, tied)) for where, tied in ties]
-    return written(formula(cover, mdp.domain))

@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
-from symmdp.algebra import Real, Span
+from symmdp.algebra import Real
 from symmdp.algebra.cover import formula, is_formula
 from symmdp.answers.answer import Answer
 from symmdp.answers.choice import Ties, asked_states, choice
@@ -14,12 +15,14 @@ from symmdp.model import MDP
 from symmdp.model.quantities import names
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.optimal import Optimality
-from symmdp.proof.verdict import Finding, Refuted, Unknown, judge, require
+from symmdp.proof.verdict import Refuted, Unknown, judge
 from symmdp.solve.criteria import Total
 from symmdp.solve.optimal import actions, optimum, values
 from symmdp.syntax.term import UNDEFINED, Quantity, Term, Words
 
-MAX_TRIED = 2_000_000  # tied actions times states, in finding the actions that no optimal policy takes
+# Tied actions times states, in finding the actions that no optimal policy takes:
+MAX_TRACED = 2_000_000  # by following paths
+MAX_TRIED = 10_000  # by solving again, where some values are infinite or undefined
 
 
 def answer(mdp: MDP, quantity: Quantity) -> Answer:
@@ -34,20 +37,14 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
 
 
 def _choice(mdp: MDP, quantity: Quantity) -> Answer:
-    states = asked_states(mdp, quantity)
+    ties = {s: actions(mdp, s) for s in asked_states(mdp, quantity)}
 
     def check(sets: Mapping[Quantity, Term], points: Sequence[Real]) -> None:
-        best = confirmed(mdp)
+        confirmed(mdp).check_ties(ties, points)
         for each, claimed in sets.items():
-            best.check(each, claimed)
-        if isinstance(best.parts[0][0], Span):
-            require(best.breakpoints(states) == list(points), "the breakpoints are wrong")
+            confirmed(mdp).check(each, claimed)
 
-    def finding(sets: Mapping[Quantity, Term], points: Sequence[Real]) -> Finding:
-        return judge(check, sets, points)
-
-    ties = {s: actions(mdp, s) for s in states}
-    found = choice(mdp, quantity, ties, finding, _explain)
+    found = choice(mdp, quantity, ties, partial(judge, check), _explain)
     details, notes = dict(found.details), list[Words]()
     if not quantity.args and mdp.parameters:
         details["regions"] = [region.entry() for region in regions_of(mdp)]
@@ -95,27 +92,34 @@ def attains(mdp: MDP, fixed: Mapping[Hashable, Hashable]) -> bool | None:
     return True
 
 
-def idle_actions(mdp: MDP, ties: Mapping[Hashable, Ties]) -> dict[Hashable, tuple[Hashable, ...]]:
+def idle_actions(mdp: MDP, ties: Ties) -> dict[Hashable, tuple[Hashable, ...]]:
     """The actions that tie, but that no optimal deterministic policy ever takes. That needs discount 1."""
     if not isinstance(optimum(mdp)[0].best, Total):
         return {}
     tied = [(s, a) for s, own in ties.items() for a in mdp.actions(s) if any(a in (t or ()) for _, t in own)]
-    if len(tied) * len(mdp.states) > MAX_TRIED:
-        raise LimitError("there are too many ties to say which of them an optimal policy takes")
+    if len(tied) * len(mdp.states) > MAX_TRACED:
+        raise _too_many_ties()
+    plain = {(s, a): confirmed(mdp).allows({s: a}) for s, a in tied}
+    if sum(found == [None] for found in plain.values()) * len(mdp.states) > MAX_TRIED:
+        raise _too_many_ties()
 
     def is_idle(s: Hashable, a: Hashable) -> bool:
-        plain = confirmed(mdp).allows({s: a})
-        if isinstance(ties[s][0][0], Span):
-            return all(
-                taken is False or a not in (own or ()) for taken, (_, own) in zip(plain, ties[s], strict=True)
-            )
-        return len(ties[s]) == 1 and attains(mdp, {s: a}) is False
+        if plain[s, a] == [None]:
+            return len(ties[s]) == 1 and attains(mdp, {s: a}) is False
+        whole = len(ties[s]) == len(plain[s, a])  # no region is cut by a tie
+        return whole and all(
+            taken is False for taken, (_, own) in zip(plain[s, a], ties[s], strict=True) if a in (own or ())
+        )
 
     idle: dict[Hashable, tuple[Hashable, ...]] = {}
     for s, a in tied:
         if is_idle(s, a):
             idle[s] = (*idle.get(s, ()), a)
     return idle
+
+
+def _too_many_ties() -> LimitError:
+    return LimitError("there are too many ties to say which of them an optimal policy takes")
 
 
 def confirmed(

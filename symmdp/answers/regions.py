@@ -13,9 +13,10 @@ from symmdp.algebra.piecewise import Extended
 from symmdp.algebra.spans import equal_on, hull, touch
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.certificate import Tied
 from symmdp.model.quantities import names
 from symmdp.solve.criteria import Evaluation
-from symmdp.solve.optimal import Tied, optimum, tied, value
+from symmdp.solve.optimal import optimum, tied, value
 from symmdp.solve.regions import Solved
 from symmdp.syntax import to_source, to_text
 from symmdp.syntax.term import INFINITY, Quantity, Term, joined

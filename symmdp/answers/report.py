@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from symmdp.algebra import Rational, RationalFunction, size, to_term
@@ -17,7 +18,7 @@ from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding, Verdict, worst
 from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph
 from symmdp.render.subjects import status, working
-from symmdp.syntax.term import Quantity, Sym, Term, Words, equation, joined
+from symmdp.syntax.term import Num, Quantity, Sym, Term, Words, branches, equation, joined, subterms
 
 MAX_SHOWN = 150  # answers; of more, only the first few are displayed
 FIRST_FEW = 8
@@ -91,12 +92,16 @@ class Report(Display):
 
 
 def _answer_blocks(answers: list[Answer]) -> Iterator[Block]:
-    lines = [Line(each.statement, _roughly(each)) for each in answers if not _too_long(each)]
-    if lines:
+    own = {each: each.blocks() for each in answers}
+    plain = [each for each in answers if own[each] is None]
+    if lines := [Line(each.statement, _roughly(each)) for each in plain if not _too_long(each)]:
         yield Equations(tuple(lines))
-    for each in filter(_too_long, answers):
-        x = each.value
-        if isinstance(x, RationalFunction):
+    for each in answers:
+        yield from own[each] or ()
+    for each in filter(_too_long, plain):
+        if isinstance(x := each.value, Term):
+            yield Paragraph((each.quantity, f" has {len(branches(x))} cases, which are too long to show."))
+        elif isinstance(x, RationalFunction):
             top, bottom = (max(degrees(poly)) for poly in (x.num, x.den))
             yield Paragraph((each.quantity, f" is a ratio of polynomials of degrees {top} and {bottom}."))
         else:
@@ -105,6 +110,10 @@ def _answer_blocks(answers: list[Answer]) -> Iterator[Block]:
 
 def _too_long(answer: Answer) -> bool:
     x = answer.value
+    if isinstance(x, Term):
+        numbers = (y.value for y in subterms(x) if isinstance(y, Num))
+        running = accumulate(n.numerator.bit_length() + n.denominator.bit_length() + 8 for n in numbers)
+        return len(branches(x)) > 1 and any(bits > LONGEST_SHOWN // 3 for bits in running)
     if isinstance(x, RationalFunction):
         return size(x) * max(c.bit_length() + 8 for c in (*x.num.coeffs(), *x.den.coeffs())) > LONGEST_SHOWN
     return isinstance(x, Rational) and x.height_bits() > LONGEST_SHOWN // 60

@@ -8,6 +8,8 @@ from symmdp.syntax.term import RELATIONS, Apply, Term
 
 MAX_RIVALS = 1_000  # policies that are evaluated one by one, to see whether V* is defined at discount 1
 
+Tied = tuple[Hashable, ...] | None  # the actions with Q* = V* in a state, or None where V* is undefined
+
 
 class LongRun(NamedTuple):
     """A chain's expected reward over n steps is n·gain + bias − Σ wave[n mod its period] + o(1).

@@ -10,7 +10,7 @@ from symmdp.algebra import Exact, to_term
 from symmdp.errors import InputError, LimitError
 from symmdp.model.scalars import Scalars
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Apply, Name, Num, Quantity, Term, term
+from symmdp.syntax.term import UNDEFINED, Apply, Name, Num, Quantity, Term, term
 
 if TYPE_CHECKING:
     from symmdp.model import MDP
@@ -60,9 +60,9 @@ def names(mdp: MDP, *things: Hashable) -> tuple[Term, ...]:
     return tuple(Name(mdp.label(thing)) for thing in things)
 
 
-def action_set(mdp: MDP, actions: Iterable[Hashable]) -> Term:
-    """Some actions, as the value of π*(s)."""
-    return Apply("set", names(mdp, *actions))
+def action_set(mdp: MDP, actions: Iterable[Hashable] | None) -> Term:
+    """Some actions, as the value of π*(s). None is undefined."""
+    return UNDEFINED if actions is None else Apply("set", names(mdp, *actions))
 
 
 def state_of(mdp: MDP, quantity: Quantity, place: int = 0) -> Hashable:

@@ -11,15 +11,15 @@ from math import prod
 from symmdp.algebra import Exact, Piece, Rational, Real, Region, Span, Vector, dot, subtract, variables
 from symmdp.algebra.cover import Cover, covers, essential, inequality, is_formula
 from symmdp.algebra.piecewise import Extended
-from symmdp.algebra.spans import switches
+from symmdp.algebra.spans import hull, switches
 from symmdp.model import MDP
-from symmdp.model.certificate import Optimum
+from symmdp.model.certificate import Optimum, Tied
 from symmdp.model.quantities import action_set, pair_of, resolve, state_of
 from symmdp.proof.longrun import must_end
 from symmdp.proof.undiscounted import Gains, Lottery, Menus, Totals, menus_of
 from symmdp.proof.verdict import Refuted, require
 from symmdp.syntax import to_text
-from symmdp.syntax.term import UNDEFINED, Quantity, Term
+from symmdp.syntax.term import Quantity, Term
 
 ZERO, ONE = Rational(0), Rational(1)
 
@@ -27,16 +27,15 @@ ZERO, ONE = Rational(0), Rational(1)
 class Unimprovable:
     """A policy's values, and the gap by which each action falls short of them."""
 
-    def __init__(self, mdp: MDP, menus: Menus, policy: Sequence[Hashable], v: Vector) -> None:
+    def __init__(self, mdp: MDP, menus: Menus, policy: Sequence[Hashable], v: Vector, within: Region) -> None:
         self.v, common = v, v.denominator
         require(len(v) == len(menus) and bool(common), "the solution is for other states")
-        unit = ONE * (mdp.domain.sign(common) or 1 / common)  # leaves each gap a positive multiple of V − Q
-        now, later = -unit * common, -unit * mdp.discount
+        unit = ONE * (within.sign(common) or 1 / common)  # leaves each gap a positive multiple of V − Q
+        now, discount = -unit * common, -unit * mdp.discount
+        later = [discount * x for x in v.numerators]
         self.gaps = [
             {
-                a: dot(
-                    [(unit, own), (reward, now), (later, dot((p, v.numerators[j]) for j, p in row.items()))]
-                )
+                a: dot([(unit, own), (reward, now), *((p, later[j]) for j, p in row.items())])
                 for a, (reward, row) in menu.items()
             }
             for own, menu in zip(v.numerators, menus, strict=True)
@@ -64,6 +63,9 @@ class Optimality:
     ) -> None:
         self.mdp, self.average, self.menus = mdp, average, menus_of(mdp, fixed or {})
         self._evaluated: dict[tuple[Hashable, ...], Unimprovable] = {}
+        require(bool(certificate), "there is no region")
+        first, last = certificate[0].where, certificate[-1].where
+        self._range = hull(first, last) if isinstance(first, Span) and isinstance(last, Span) else mdp.domain
         self.parts = [(part.where, self._confirmed(part)) for part in certificate]
         covered = self._lists_every_policy(certificate) or covers([p.where for p in certificate], mdp.domain)
         require(covered, "the regions leave out part of the range")
@@ -77,10 +79,12 @@ class Optimality:
             return (Gains if self.average else Totals)(mdp, self.menus, part)
         require(not self.average and self._invertible, "a policy may go on for ever undiscounted")
         if part.policy not in self._evaluated or self._evaluated[part.policy].v is not part.solution:
-            self._evaluated[part.policy] = Unimprovable(mdp, self.menus, part.policy, part.solution)
+            self._evaluated[part.policy] = Unimprovable(
+                mdp, self.menus, part.policy, part.solution, self._range
+            )
         for s, gaps in zip(mdp.states, self._evaluated[part.policy].gaps, strict=True):
             for a, gap in gaps.items():
-                if not (right := where.holds(self._reduced(gap, where), ">=")):
+                if gap and not (right := where.holds(self._reduced(gap, where), ">=")):
                     require(right, f"{a} is better than the policy's action in {s}")
         return self._evaluated[part.policy]
 
@@ -138,15 +142,16 @@ class Optimality:
                 return minus(V(), V())
         raise Refuted(f"{to_text(quantity)} is not read from the optimal values")
 
-    def actions(self, s: Hashable) -> list[tuple[Region, Term]]:
-        """The set of the actions with Q* = V*, on regions that are cut wherever it changes."""
-        found: list[tuple[Region, Term]] = []
+    def actions(self, s: Hashable) -> list[tuple[Region, Tied]]:
+        """The actions with Q* = V*, on regions that are cut wherever they change."""
+        found: list[tuple[Region, Tied]] = []
         for where, best in self.parts:
             if (gaps := best.shortfalls(self.mdp.index[s])) is None:
-                found.append((where, UNDEFINED))
-                continue
-            gaps = {a: self._reduced(gap, where) for a, gap in gaps.items() if a is not None}
-            found += [(part, action_set(self.mdp, ties)) for part, ties in _ties(where, gaps)]
+                found.append((where, None))
+            else:
+                found += _ties(
+                    where, {a: self._reduced(gap, where) for a, gap in gaps.items() if a is not None}
+                )
         return found
 
     def allows(self, fixed: Mapping[Hashable, Hashable]) -> list[bool | None]:
@@ -159,17 +164,32 @@ class Optimality:
             for where, best in self.parts
         ]
 
-    def breakpoints(self, states: Sequence[Hashable]) -> list[Real]:
-        require(all(isinstance(where, Span) for where, _ in self.parts), "there is not just one parameter")
-        return sorted({x for s in states for x in switches(self.actions(s))})  # type: ignore[arg-type]
+    def check_ties(
+        self, ties: Mapping[Hashable, Sequence[tuple[Region, Tied]]], points: Sequence[Real]
+    ) -> None:
+        """Confirm the optimal actions of some states on the certificate's own regions, and their breakpoints."""
+        found = {s: self.actions(s) for s in ties}
+        for s, own in found.items():
+            same = len(own) == len(ties[s]) and all(
+                a == b and (here is there or here.conditions == there.conditions)
+                for (here, a), (there, b) in zip(own, ties[s], strict=True)
+            )
+            require(same, f"the optimal actions given for {s} are wrong")
+        swept = [own for own in found.values() if isinstance(own[0][0], Span)]
+        require(
+            sorted({x for own in swept for x in switches(own)}) == list(points), "the breakpoints are wrong"
+        )  # type: ignore[arg-type]
 
     def check(self, quantity: Quantity, claimed: Exact | Term) -> None:
         """Confirm a formula for an optimal value, or for the set of a state's optimal actions."""
         resolved = resolve(self.mdp, quantity)
         require(resolved.policy == "*" and resolved.steps is None, f"{to_text(quantity)} is not an optimum")
         require((quantity.kind == "gain") == self.average, "the certificate is for another criterion")
-        choice = (quantity.kind, len(quantity.args)) == ("pi", 1)
-        cover = self.actions(state_of(self.mdp, quantity)) if choice else self.values(quantity)
+        if (quantity.kind, len(quantity.args)) == ("pi", 1):
+            ties = self.actions(state_of(self.mdp, quantity))
+            cover: Cover = [(where, action_set(self.mdp, own)) for where, own in ties]
+        else:
+            cover = self.values(quantity)
         if not (right := is_formula(claimed, cover, self.mdp.domain)):
             require(right, f"what is given for {to_text(quantity)} is wrong")
 
@@ -178,21 +198,19 @@ def _every(findings: Iterable[bool | None]) -> bool | None:
     return False if False in (found := list(findings)) else all(found) or None
 
 
-def _ties(where: Region, gaps: Mapping[Hashable, Exact]) -> list[tuple[Region, list[Hashable]]]:
+def _ties(where: Region, gaps: Mapping[Hashable, Exact]) -> list[tuple[Region, tuple[Hashable, ...]]]:
     """The parts of a region in which the same gaps, none of them negative, are 0."""
     if isinstance(where, Span):
         require(set(variables(*gaps.values())) <= {where.name} or None, "ties depend on another parameter")
-        parts = where.cut(where.zeros(*gaps.values()))
-        return [
-            (part, [a for a, x in gaps.items() if not x or (part.is_point and part.holds(x, "="))])
-            for part in parts
-        ]
-    found: list[tuple[Region, list[Hashable]]] = [(where, [])]
+        varying = [gap for gap in gaps.values() if where.sign(gap) is None]
+        parts = where.cut(where.zeros(*varying)) if varying else [where]
+        return [(part, tuple(a for a, gap in gaps.items() if part.holds(gap, "="))) for part in parts]
+    found: list[tuple[Region, tuple[Hashable, ...]]] = [(where, ())]
     for a, gap in gaps.items():
         if not variables(gap):
-            found = [(part, ties if gap else [*ties, a]) for part, ties in found]
+            found = [(part, ties if gap else (*ties, a)) for part, ties in found]
             continue
-        sides = [(inequality(gap, ">"), []), (inequality(gap, "="), [a])]
+        sides = [(inequality(gap, ">"), ()), (inequality(gap, "="), (a,))]
         found = [(part.where(side), ties + new) for part, ties in found for side, new in sides]
         found = [(part, ties) for part, ties in found if not part.is_empty()]
     return found

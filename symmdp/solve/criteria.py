@@ -49,10 +49,11 @@ class Discounted:
         """Positive multiples of V(s) − Q(s, a)."""
         v, common, gamma = self.solution.numerators, self.solution.denominator, self.choices.gamma
         unit = ONE * (self.choices.region.sign(common) or 1 / common)
-        now, ahead = -unit * common, -unit * gamma
+        now, scale = -unit * common, -unit * gamma
+        later = [scale * x for x in v]
 
         def gap(i: int, option: Option) -> Exact:
-            return dot([(unit, v[i]), (option.reward, now), (ahead, mean(option, v))])
+            return dot([(unit, v[i]), (option.reward, now), *((p, later[j]) for j, p in option.row.items())])
 
         return [
             {a: ZERO if a == self.policy[i] else gap(i, option) for a, option in own.items()}

@@ -7,13 +7,12 @@ from symmdp.algebra import Exact, Piece, Region, Span, sign_at, subtract, variab
 from symmdp.algebra.cover import Cover, essential, inequality
 from symmdp.algebra.piecewise import Extended
 from symmdp.model import MDP
+from symmdp.model.certificate import Tied
 from symmdp.model.quantities import pair_of, state_of
 from symmdp.solve.choices import ZERO, Option, choices_of
 from symmdp.solve.criteria import ONE, Average, Discounted, Evaluation, Total
 from symmdp.solve.regions import Solved, solve
 from symmdp.syntax.term import Quantity
-
-Tied = tuple[Hashable, ...] | None  # the actions with Q* = V*, or None where V* is undefined
 
 
 def optimum(

@@ -7,13 +7,25 @@ a deciding function on each side, and with several, wherever their signs allow. 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import NamedTuple
 
-from symmdp.algebra import Exact, Point, Rational, Region, Root, Span, factors, sign_at, substitute, variables
+from symmdp.algebra import (
+    Exact,
+    Point,
+    Rational,
+    Region,
+    Root,
+    Span,
+    factors,
+    sign_at,
+    size,
+    substitute,
+    variables,
+)
 from symmdp.algebra.cover import beyond, essential, inequality, simplest, union
-from symmdp.algebra.spans import line
+from symmdp.algebra.spans import hull, line
 from symmdp.errors import LimitError
 from symmdp.model.certificate import Optimum
 from symmdp.solve.choices import ZERO, Choices, Decisions, guess
@@ -21,7 +33,7 @@ from symmdp.solve.criteria import Discounted, Evaluation, improved
 from symmdp.solve.longrun import solved_for
 from symmdp.syntax.term import Term, apply, operands
 
-MAX_SWEPT = 50_000_000  # states³ × actions in all, for the regions of one parameter
+MAX_SWEPT = 2_000_000_000  # states × pairs of state and action × the square of a closed form's length
 MAX_REGIONS = 100  # over several parameters
 
 Criterion = type[Evaluation]
@@ -42,7 +54,7 @@ def solve(choices: Choices, criterion: Criterion) -> list[Solved]:
     if not names:
         return [Solved(choices.region, _at_point(choices, criterion, {}))]
     if len(names) == 1 and (whole := line(choices.region, names[0])):
-        return _sweep(choices, criterion, whole)
+        return _sweep(replace(choices, region=hull(whole[0], whole[-1])), criterion, whole)
     return _explore(choices, criterion, names)
 
 
@@ -63,8 +75,6 @@ def _at_point(choices: Choices, criterion: Criterion, point: Point, start: Decis
 
 def _sweep(choices: Choices, criterion: Criterion, whole: list[Span]) -> list[Solved]:
     """One parameter: points and open intervals, ascending, on each of which the same actions tie."""
-    if (n := len(choices.options)) ** 3 * sum(map(len, choices.options)) > MAX_SWEPT:
-        raise LimitError(f"the regions of a model with {n:,} states are past the limit; fix {whole[0].name}")
     moves = [] if criterion is Discounted else choices.probabilities  # at γ = 1 it matters which are possible
     waiting: list[Span | Solved] = [part for span in whole for part in span.cut(span.zeros(*moves))][::-1]
     found: list[Span | Solved] = []
@@ -83,11 +93,13 @@ def _sweep(choices: Choices, criterion: Criterion, whole: list[Span]) -> list[So
 
 def _around(span: Span, best: Evaluation) -> list[Span | Solved]:
     """The span, cut where the policy that is optimal at its sample may stop being so, or new actions tie."""
-    x, near = span.sample, span
-    for gap in dict.fromkeys(gap for gaps in best.deciding() for gap in gaps if variables(gap)):
-        if not sign_at(gap, x):
-            return [*span.cut([x])]
+    x, near, deciding = span.sample, span, list(chain(*best.deciding()))
+    if len(best.policy) * len(deciding) * max(map(size, deciding)) ** 2 > MAX_SWEPT:
+        raise LimitError(f"the regions of so large a model are past the limit of work; fix {span.name}")
+    for gap in deciding:
         if zeros := near.zeros(gap):
+            if x in zeros:
+                return [*span.cut([x])]
             low = max((z for z in zeros if z < x), default=near.low)
             near = Span(span.name, low, min((z for z in zeros if x < z), default=near.high))
     parts = span.cut(end for end in (near.low, near.high) if end is not None)

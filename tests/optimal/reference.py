@@ -50,7 +50,10 @@ def discounted(rows, policy, gamma):
                 M[states.index(s)][states.index(t)] -= gamma * p
     for k in range(len(states)):
         M[k] = [x / M[k][k] for x in M[k]]
-        M = [row if i == k else [x - row[k] * y for x, y in zip(row, M[k], strict=True)] for i, row in enumerate(M)]
+        M = [
+            row if i == k else [x - row[k] * y for x, y in zip(row, M[k], strict=True)]
+            for i, row in enumerate(M)
+        ]
     return {s: row[-1] for s, row in zip(states, M, strict=True)}
 
 
