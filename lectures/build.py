@@ -9,18 +9,28 @@ from pathlib import Path
 import jupytext
 from nbclient import execute
 from nbconvert import HTMLExporter, SlidesExporter
+from traitlets.config import Config
 
 HERE = Path(__file__).resolve().parent
-PROMPTLESS = {"exclude_input_prompt": True, "exclude_output_prompt": True}
+STYLE = (HERE / "style.css").read_text(encoding="utf-8")
+LOOK = {
+    "raw_template": "{% extends 'index.html.j2' %}{% block html_head_css %}{{ super() }}"
+    f"<style>{STYLE}</style>"
+    "{% endblock %}",
+    "exclude_input_prompt": True,
+    "exclude_output_prompt": True,
+}
+KERNEL = Config(KernelManager={"transport_encryption": "auto"})
+SHARP_FIGURES = ["--InlineBackend.figure_formats=retina"]
 
 
 def build(source: Path, folder: Path) -> None:
     """The page has everything. The slides leave out the code, and keep the asides as speaker's notes."""
-    lecture = execute(jupytext.read(source), cwd=source.parent)
+    lecture = execute(jupytext.read(source), cwd=source.parent, config=KERNEL, extra_arguments=SHARP_FIGURES)
     lecture.metadata.title = lecture.cells[0].source.splitlines()[0].lstrip("# ")
     exporters = {
-        ".html": HTMLExporter(**PROMPTLESS),
-        ".slides.html": SlidesExporter(**PROMPTLESS, exclude_input=True, reveal_scroll=True),
+        ".html": HTMLExporter(**LOOK),
+        ".slides.html": SlidesExporter(**LOOK, exclude_input=True, reveal_width="1200", reveal_height="760"),
     }
     folder.mkdir(exist_ok=True)
     for suffix, exporter in exporters.items():
