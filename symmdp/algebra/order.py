@@ -54,8 +54,9 @@ class Order:
         return isinstance(margin, RationalFunction) and bool(self.region.holds(margin, ">="))
 
     def best(self, options: Sequence[Value]) -> Value:
-        if all(isinstance(x, Rational) for x in options):
-            return min(options) if self.least else max(options)
+        numbers: list[Rational] = [x for x in options if isinstance(x, Rational)]
+        if len(numbers) == len(options):
+            return min(numbers) if self.least else max(numbers)
         if self._hull:
             sign = Rational(-1 if self.least else 1)
             return reduce(partial(upper_envelope, within=self._hull), (x * sign for x in options)) * sign

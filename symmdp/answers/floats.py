@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symmdp.answers.report import range_of
-from symmdp.answers.tabular import names_cell
-from symmdp.display import Display
+from symmdp.answers.tabular import ByState, caveats, names_cell
 from symmdp.errors import InputError
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
@@ -51,7 +50,7 @@ def approximate(mdp: MDP, quantity: Quantity, tolerance: float) -> Approximation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Approximation(Display, Mapping[Hashable, float]):
+class Approximation(ByState):
     """Floats by state, each within `bound` of the true value."""
 
     model: MDP
@@ -108,9 +107,6 @@ class Approximation(Display, Mapping[Hashable, float]):
     def __contains__(self, key: object) -> bool:
         return key in self._states
 
-    def get(self, key: Hashable, default: Any = None) -> Any:
-        return self[key] if key in self._states else default
-
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self._states)
 
@@ -124,7 +120,7 @@ class Approximation(Display, Mapping[Hashable, float]):
     def draw(self, ax: Axes | None = None) -> Axes:
         from symmdp.answers.plot_point import approximate
 
-        return approximate(self.model, dict(self), self.policy if self._chooses else {}, ax)
+        return approximate(self.model, dict(self), self._first_actions, ax)
 
     def document(self) -> Document:
         mdp, places = self.model, min(6, max(0, ceil(-log10(self.bound or 1e-9))))
@@ -136,7 +132,7 @@ class Approximation(Display, Mapping[Hashable, float]):
             return (names_cell(mdp, [s]), (decimal(self[s], places),), *action)
 
         lines = tuple(map(line, islice(self, None if len(self) <= MOST_SHOWN else FIRST_FEW)))
-        notes: list[Words] = []
+        notes = caveats(mdp, self.quantity.policy)
         if more := len(self) - len(lines):
             low, high = (decimal(float(x(self.array)), places) for x in (np.nanmin, np.nanmax))
             notes.append((f"… and {more:,} more states. The values run from ", low, " to ", high, "."))

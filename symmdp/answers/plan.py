@@ -81,7 +81,7 @@ class Plan(Table):
             lines = [line for s in self if s not in self.model.terminal for line in self._lines(s)]
         except LimitError as error:
             return [Paragraph((f"They are not shown: {error}.",))], []
-        header = [("state",), ("decisions left",), (BEST_ACTIONS,)]
+        header: list[Words] = [("state",), ("decisions left",), (BEST_ACTIONS,)]
         return table(header, lines, len(lines)), [each.finding for each in self.choices]
 
     def _lines(self, s: Hashable) -> Iterator[list[Words]]:

@@ -11,7 +11,7 @@ from symmdp.algebra.extremes import value_term
 from symmdp.answers.analysis import Analysis
 from symmdp.answers.table import Table
 from symmdp.answers.tables import under
-from symmdp.answers.tabular import MOST_LINES, names_cell, table, value_cell
+from symmdp.answers.tabular import MOST_LINES, caveats, names_cell, table, value_cell
 from symmdp.errors import InputError
 from symmdp.model import MDP, Policy
 from symmdp.proof.iteration import check_greedy
@@ -103,13 +103,13 @@ class Rounds(Analysis):
             else "but it is not optimal: one that never ends does better"
         )
         yield Paragraph((f"The policy no longer changes, {ending}.",))
-        yield Paragraph((TIE_RULE,))
+        yield from map(Paragraph, [(TIE_RULE,), *caveats(self.model, "*")])
 
     def _round(self, k: int) -> Iterator[Block]:
         mdp, V, Q, policy = self.model, _exact(self[k]), _exact(self.q(k)), self.policies[k]
         after = self._after(k)
         actions = mdp.all_actions
-        header = [
+        header: list[Words] = [
             ("state",),
             ("policy",),
             (self[k].quantity,),

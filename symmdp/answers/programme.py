@@ -12,11 +12,11 @@ from symmdp.algebra import Exact, to_sympy
 from symmdp.answers.analysis import Analysis
 from symmdp.answers.report import MAX_SHOWN
 from symmdp.answers.table import Table
-from symmdp.answers.tabular import names_cell, table, value_cell
+from symmdp.answers.tabular import caveats, names_cell, table, value_cell
 from symmdp.errors import InputError
+from symmdp.explain.equations import right_side
 from symmdp.model import MDP
 from symmdp.model.quantities import names
-from symmdp.proof.definitions import definition
 from symmdp.proof.iteration import check_programme
 from symmdp.proof.verdict import Finding, judge, worst
 from symmdp.render.document import Block, Equations, Heading, Line, Paragraph, equations
@@ -83,13 +83,13 @@ class Programme(Analysis):
     def _constraints(self) -> Iterator[Line]:
         mdp = self.model
         for (s, a), slack in self._slack.items():
-            ahead = definition(mdp, Quantity("Q", names(mdp, s, a)))
+            ahead = right_side(mdp, Quantity("Q", names(mdp, s, a)))
             remark = (", slack ", *value_cell(mdp, slack)) if slack else (", tight",)
             yield Line(
                 apply("<=" if mdp.minimise else ">=", self._unknown(s), ahead), (*names(mdp, a), *remark)
             )
         for s in mdp.terminal:
-            yield Line(equation(self._unknown(s), definition(mdp, self._unknown(s))), ("terminal",))
+            yield Line(equation(self._unknown(s), right_side(mdp, self._unknown(s))), ("terminal",))
 
     def blocks(self) -> Iterator[Block]:
         mdp, more = self.model, len(self._slack) + len(self.model.terminal) - MAX_SHOWN
@@ -102,6 +102,7 @@ class Programme(Analysis):
         yield Heading(("Solution",))
         lines = ([names_cell(mdp, [s]), value_cell(mdp, x)] for s, x in self.values.items())
         yield from table([("state",), (self.solution.quantity,)], lines, len(self.values))
+        yield from map(Paragraph, caveats(mdp, "*"))
 
     def entries(self) -> dict[str, Any]:
         return {

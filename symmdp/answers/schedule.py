@@ -9,7 +9,7 @@ from typing import Any
 
 from symmdp.algebra import to_sympy
 from symmdp.answers.sweeps import Sweeps
-from symmdp.display import Display
+from symmdp.answers.tabular import ByState
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.proof.iteration import check_sweeps
@@ -46,6 +46,10 @@ class Schedule(Sweeps):
     def greedy(self) -> dict[Hashable, list[Hashable]]:
         return {}
 
+    @cached_property
+    def errors(self) -> list[float]:
+        raise InputError("the values of a time-dependent policy approach no limit")
+
     def _model_of(self, k: int) -> MDP:
         return self.models[-k]
 
@@ -55,7 +59,7 @@ class Schedule(Sweeps):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Followed(Display, Mapping[Hashable, Any]):
+class Followed(ByState):
     """SymPy expressions by state, before the first decision. `sweeps[k]` has them with k decisions left."""
 
     sweeps: Schedule

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from symmdp.algebra import to_sympy
 from symmdp.algebra.extremes import Mixture, Spline, length, value_term
 from symmdp.answers.analysis import Analysis
-from symmdp.answers.tabular import names_cell, table, value_cell
+from symmdp.answers.tabular import caveats, names_cell, table, value_cell
 from symmdp.answers.topics import answer
 from symmdp.errors import InputError
 from symmdp.explain.iteration import explain_cell
@@ -45,7 +45,12 @@ class Sweeps(Analysis):
     rows: list[Row]
 
     def __getitem__(self, k: int) -> dict[Hashable, Any]:
+        if k not in range(-len(self), len(self)):
+            raise InputError(f"there is no sweep {k}; they run from 0 to {len(self) - 1}")
         return {key: to_sympy(value_term(x), self.model.symbols) for key, x in self.rows[k].items()}
+
+    def __iter__(self) -> Iterator[dict[Hashable, Any]]:
+        return map(self.__getitem__, range(len(self)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -71,7 +76,7 @@ class Sweeps(Analysis):
         if self.model.parameters:
             raise InputError(f"the errors need a value for {' and '.join(self.model.parameters)}")
         mdp = self.model if self.model.horizon is None else self.model.replace(horizon=None)
-        limits = {key: answer(mdp, self._quantity(key)).value for key in self.rows[0]}
+        limits: dict[Hashable, Any] = {key: answer(mdp, self._quantity(key)).value for key in self.rows[0]}
         if any(isinstance(x, Term) for x in limits.values()):
             raise InputError("the sweeps have no errors to show, since not every value is finite")
         return [as_float(max(abs(row[key] - x) for key, x in limits.items())) for row in self.rows]
@@ -91,7 +96,7 @@ class Sweeps(Analysis):
         return worst(judge(self._check), *(cell.finding for cells in self._folds.values() for cell in cells))
 
     def blocks(self) -> Iterator[Block]:
-        header = [("state",), *((Quantity(self.kind, steps=term(k)),) for k in self._shown)]
+        header: list[Words] = [("state",), *((Quantity(self.kind, steps=term(k)),) for k in self._shown)]
         rows = [self.rows[k] for k in self._shown]
         chooses = bool(self.greedy) and not self.model.is_chain
 
@@ -106,7 +111,7 @@ class Sweeps(Analysis):
         yield from table([*header, *[("greedy",)] * chooses], map(line, self.rows[0]), len(self.rows[0]))
         for k, cells in self._folds.items():
             yield Fold((f"Sweep {k}",), tuple(block for cell in cells for block in working(cell)))
-        yield Paragraph((self._convention,))
+        yield from map(Paragraph, [*caveats(self.model, self.mark), (self._convention,)])
         if chooses:
             yield Paragraph(
                 ("The greedy actions are for the last values. Ties are exact, and all are shown.",)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symmdp.algebra import Exact, by_terms
 from symmdp.model import MDP
-from symmdp.model.quantities import names, pair_of, resolve, state_of, steps_of
+from symmdp.model.quantities import after_a_step, names, pair_of, resolve, state_of, steps_of
 from symmdp.proof.derivation import Step
 from symmdp.solve.chain import backup
 from symmdp.syntax.term import ONE, ZERO, Apply, Quantity, Term, Words, equation, joined, substitute, term
@@ -81,9 +81,7 @@ def defined(mdp: MDP, quantity: Quantity, heading: Words = ()) -> Step:
 
 def next_value(mdp: MDP, quantity: Quantity) -> ByState:
     """The value of a state, one decision later than the quantity."""
-    if (steps := steps_of(mdp, quantity)) is not None:
-        quantity = replace(quantity, steps=term(steps - 1))
-    return lambda s: like(mdp, quantity, "V", s)
+    return lambda s: like(mdp, after_a_step(mdp, quantity), "V", s)
 
 
 def _value(mdp: MDP, quantity: Quantity) -> Term:
@@ -119,10 +117,11 @@ def _occupancy(mdp: MDP, quantity: Quantity) -> Term:
     now = term(int(s == counted))
     if s in mdp.terminal:
         return now
+    if steps_of(mdp, quantity) == 0:
+        return ZERO
+    later = after_a_step(mdp, quantity)
 
     def ahead(a: Hashable) -> Term:
-        return mean(
-            mdp, ((o[1], like(mdp, quantity, "occupancy", o.next, counted)) for o in mdp.outcomes[s][a])
-        )
+        return mean(mdp, ((o[1], like(mdp, later, "occupancy", o.next, counted)) for o in mdp.outcomes[s][a]))
 
     return tidy(now + number(mdp, mdp.discount) * over_actions(mdp, quantity, s, ahead))

@@ -10,9 +10,9 @@ from symmdp.algebra import Rational
 from symmdp.algebra.extremes import Mixture, Spline, length, value_term
 from symmdp.algebra.textbook import rounded
 from symmdp.errors import InputError, LimitError
+from symmdp.explain.equations import right_side
 from symmdp.model import MDP
 from symmdp.model.quantities import names, resolve, state_of, steps_of
-from symmdp.proof.definitions import definition
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.solve.horizon import induction_for, value_of
 from symmdp.syntax.term import Apply, Quantity, Term, apply, equation, joined, substitute, subterms
@@ -90,7 +90,7 @@ class Stages:
     def _formula(self, x: Quantity) -> Term:
         mdp = self.mdp
         if not (Q := self._choices(x)):
-            return definition(mdp, x)
+            return right_side(mdp, x)
         if (mark := resolve(mdp, x).policy or "pi") == "*":
             return Apply("min" if mdp.minimise else "max", tuple(Q.values()))
         weights = mdp.policy_named(mark)[state_of(mdp, x)]
@@ -109,7 +109,7 @@ class Stages:
                 for step in self._results(x)
             ]
         formula, uses = self._formula(x), self._uses(x)
-        premises = tuple(equation(q, definition(self.mdp, q)) for q in self._choices(x).values())
+        premises = tuple(equation(q, right_side(self.mdp, q)) for q in self._choices(x).values())
         ended = x.kind == "V" and state_of(self.mdp, x) in self.mdp.terminal
         chain = [Step(equation(x, formula), "definition", premises, ("terminal",) * ended)]
         by_hand = all(y in self.values for y in uses)

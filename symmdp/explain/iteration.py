@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from symmdp.algebra import to_term
+from symmdp.explain.equations import tidy
 from symmdp.model import MDP
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.iteration import update
@@ -13,7 +14,7 @@ from symmdp.syntax.term import Apply, Quantity, Term, equation, substitute, subt
 
 def explain_cell(mdp: MDP, cell: Quantity, in_place: bool, value: Callable[[Quantity], Term]) -> Derivation:
     """From the update rule and the cells that it reads, which are the hypotheses, to the cell's value."""
-    rule, x = update(mdp, cell, in_place), replace(cell, policy=None)
+    rule, x = tidy(update(mdp, cell, in_place)), replace(cell, policy=None)
     read = {y: value(y) for y in subterms(rule) if isinstance(y, Quantity)}
     given = (equation(x, rule), *(equation(y, known) for y, known in read.items()))
     filled = substitute(rule, dict(read.items()))

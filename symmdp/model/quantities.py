@@ -55,6 +55,12 @@ def steps_of(mdp: MDP, quantity: Quantity) -> int | None:
     return int(steps.value)
 
 
+def after_a_step(mdp: MDP, quantity: Quantity) -> Quantity:
+    """The same quantity with one decision fewer, if they are counted."""
+    steps = steps_of(mdp, quantity)
+    return quantity if steps is None else replace(quantity, steps=term(steps - 1))
+
+
 def names(mdp: MDP, *things: Hashable) -> tuple[Term, ...]:
     """States and actions, as the arguments of a quantity."""
     return tuple(Name(mdp.label(thing)) for thing in things)

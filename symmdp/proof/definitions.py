@@ -7,6 +7,7 @@ from symmdp.algebra import Exact, Rational, to_term
 from symmdp.model import MDP
 from symmdp.model.events import is_about_the_return, start_of
 from symmdp.model.quantities import (
+    after_a_step,
     is_best_in_the_dark,
     named_policy,
     names,
@@ -23,7 +24,7 @@ from symmdp.proof.trajectories import over_episodes
 from symmdp.proof.variance import ending
 from symmdp.proof.verdict import Refuted, require
 from symmdp.syntax import to_text
-from symmdp.syntax.term import ONE, ZERO, Quantity, Term, joined, term
+from symmdp.syntax.term import ONE, ZERO, Quantity, Term, joined
 
 
 def definition(mdp: MDP, quantity: Quantity) -> Term:
@@ -37,15 +38,10 @@ def _like(mdp: MDP, quantity: Quantity, kind: str, *args: Hashable) -> Quantity:
     return replace(quantity, kind=kind, args=names(mdp, *args))
 
 
-def _after_a_step(mdp: MDP, quantity: Quantity) -> Quantity:
-    steps = steps_of(mdp, quantity)
-    return quantity if steps is None else replace(quantity, steps=term(steps - 1))
-
-
 def _lookahead(mdp: MDP, quantity: Quantity, s: Hashable, a: Hashable) -> Term:
     if steps_of(mdp, quantity) == 0:
         return ZERO
-    later, gamma = _after_a_step(mdp, quantity), to_term(mdp.discount, mdp.decimals)
+    later, gamma = after_a_step(mdp, quantity), to_term(mdp.discount, mdp.decimals)
     return weighted(
         mdp,
         (
@@ -117,7 +113,7 @@ def _occupancy(mdp: MDP, quantity: Quantity) -> Term:
     now = [ONE] if s == counted and (s in mdp.terminal or steps_of(mdp, quantity) != 0) else []
     if s in mdp.terminal or steps_of(mdp, quantity) == 0:
         return joined("+", now)
-    later = _after_a_step(mdp, quantity)
+    later = after_a_step(mdp, quantity)
 
     def ahead(a: Hashable) -> Term:
         return weighted(
@@ -181,7 +177,7 @@ def _variance(mdp: MDP, quantity: Quantity) -> Term:
         )
     if (s := state_of(mdp, quantity)) in mdp.terminal or k == 0:
         return ZERO
-    later, gamma = _after_a_step(mdp, quantity), to_term(mdp.discount, mdp.decimals)
+    later, gamma = after_a_step(mdp, quantity), to_term(mdp.discount, mdp.decimals)
 
     def after(r: Exact, next: Hashable) -> Term:
         error = to_term(r, mdp.decimals) + gamma * V(later, next) - V(quantity, s)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from symmdp.algebra import reachable, to_term, total
 from symmdp.algebra.extremes import Value
@@ -55,7 +56,7 @@ def check_sweeps(mdp: MDP, policy: Policy | None, in_place: bool, rows: Sequence
                 seen[s] = new[s]
 
 
-def check_q_sweeps(mdp: MDP, rows: Sequence[Row]) -> None:
+def check_q_sweeps(mdp: MDP, rows: Sequence[Mapping[Any, Value]]) -> None:
     for k, (old, new) in enumerate(pairwise(rows), 1):
         V = {
             s: mdp.order.best([old[s, a] for a in own]) if own else mdp.terminal[s]

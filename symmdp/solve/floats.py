@@ -95,7 +95,7 @@ def _undiscounted(T: Operator, tolerance: float) -> Solution:
         sides = []
         for shift in (margin, -margin):
             shifted = replace(T, reward=T.reward + shift * ~T.ends, scale=T.scale + margin)
-            V, residual, rows = _improve(shifted, margin / 2, shifted.value_of(rows))
+            V, residual, rows = _improve(shifted, margin / 2, _solved(shifted, rows))
             if not residual * SLACK < margin:
                 return found
             sides.append(V)
@@ -138,7 +138,7 @@ def _gain(T: Operator, rows: Indices, change: Floats, goal: float) -> Floats:
     return gain.astype(float) + ((low + high) / 2 * T.gamma / (1 - T.gamma) if alike else 0)
 
 
-def _solved(T: Operator, rows: Indices, V: Floats) -> Floats:
+def _solved(T: Operator, rows: Indices, V: Floats | None = None) -> Floats:
     if T.gamma == 1 and not np.isfinite(_distances(T.ahead[rows], T.owner[T.ends])).all():
         raise _no_guarantee("a policy can go on for ever and lose next to nothing")
     return T.value_of(rows, V)

@@ -88,3 +88,23 @@ def test_the_command(capsys):
     data = json.loads(capsys.readouterr().out)
     assert abs(data["values"]["0"] - 10 / 3) <= data["bound"] <= 1e-6
     assert (data["actions"]["0"], data["verdict"]) == ("draw", "approximate")
+
+
+def test_the_first_actions_over_a_horizon_are_drawn():
+    assert sm.plot(sm.optimal(sm.load("gold"), tolerance=1e-6)).texts
+
+
+def test_the_optimum_of_a_pomdp_is_labelled():
+    tiger = sm.load("tiger").at(gamma=0.5)
+    for result in (
+        sm.optimal(tiger, tolerance=1e-6),
+        sm.simulate(tiger, episodes=5),
+        sm.value_iteration(tiger),
+    ):
+        assert "fully observed" in str(result)
+
+
+def test_a_flat_grid_agrees_with_the_exact_solution():
+    grid = {"map": "\n".join([". . . . . ."] * 5 + [". . . . . G"]), "exits": ["G"], "slip": 0.2, "step": -1}
+    mdp = sm.MDP(grid=grid, discount=0.99)
+    assert_within_bound(sm.optimal(mdp, tolerance=1e-9), sm.optimal(mdp), 1e-9)
