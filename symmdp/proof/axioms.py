@@ -32,7 +32,11 @@ AXIOMS = {
         *("m in N", "converges(lim_{n -> oo} f(n))"),
         "lim_{n -> oo} f(m + n) = lim_{n -> oo} f(n)",
     ),
-    "power-limit": ("powers of a number below 1 in size tend to 0", "-1 < x < 1", "lim_{n -> oo} x^n = 0"),
+    "power-limit": (
+        "powers of a number below 1 in size tend to 0, and faster than any polynomial grows",
+        *("-1 < x < 1", "m in N"),
+        "lim_{n -> oo} n^m x^n = 0",
+    ),
     "comparison-test": (
         "a series converges if a convergent series dominates it",
         *("forall k: |f(k)| <= g(k)", "converges(sum_{k=0}^{oo} g(k))"),

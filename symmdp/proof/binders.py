@@ -6,6 +6,7 @@ is the limit of its partial sums. Bound variables are renamed: #k0, #k1… count
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -31,7 +32,9 @@ def is_open(x: Term) -> bool:
 def bound_value(reader: Normaliser, x: Binder) -> Exact:
     if is_limit(x):
         return _limit(reader, x)
-    if x.op not in ("sum", "max", "min"):
+    if x.op == "min":
+        return -bound_value(reader, replace(x, op="max", body=-x.body))
+    if x.op not in ("sum", "max"):
         raise Unknown(f"{to_text(x)} is not a number")
     if x.op == "sum" and len(x.bounds) == 2:
         return _indexed_sum(reader, x)
@@ -39,7 +42,7 @@ def bound_value(reader: Normaliser, x: Binder) -> Exact:
     if rest or not isinstance(domain, Sym) or domain in INFINITE_SETS:
         raise Unknown(f"{to_text(x)} is not taken over a finite set")
     element = _unused(ELEMENT, x)
-    parts = _parts(reader, body_at(x, element), element)
+    parts = separated(reader, body_at(x, element), element)
     if x.op == "sum":
         return total(c * _atom(reader, Binder("sum", element, (domain,), reader.term(m))) for c, m in parts)
     varying = total(c * m for c, m in parts if m != 1)
@@ -63,7 +66,7 @@ def _indexed_sum(reader: Normaliser, x: Binder) -> Exact:
         counts = m == 1 and reader.holds(length, ">=")
         return length if counts else _atom(reader, Binder("sum", index, limits, reader.term(m)))
 
-    return total(c * sum_of(m) for c, m in _parts(reader, body_at(x, index + x.bounds[0]), index))
+    return total(c * sum_of(m) for c, m in separated(reader, body_at(x, index + x.bounds[0]), index))
 
 
 def _limit(reader: Normaliser, x: Binder) -> Exact:
@@ -75,7 +78,7 @@ def _limit(reader: Normaliser, x: Binder) -> Exact:
         sequence = body_at(x, index)
     else:
         sequence = Binder("sum", x.variable, (x.bounds[0], x.bounds[0] + index - ONE), x.body)
-    parts = _parts(reader, sequence, index)
+    parts = separated(reader, sequence, index)
     value = total(c * m for c, m in parts)
     if all(m == 1 for _, m in parts):
         return value
@@ -92,7 +95,7 @@ def _unused(prefix: str, x: Term) -> Sym:
     return next(v for k in count() if (v := Sym(f"{prefix}{k}")) not in taken)
 
 
-def _parts(reader: Normaliser, body: Term, bound: Sym) -> list[tuple[Exact, Exact]]:
+def separated(reader: Normaliser, body: Term, bound: Sym) -> list[tuple[Exact, Exact]]:
     """The body as a sum of products: a factor that is free of the bound variable, and one that is not."""
     trusted, reader.in_true_relation = reader.in_true_relation, False
     value = reader.value(body)

@@ -218,6 +218,8 @@ class Words:
         head = Quantity(kind, policy="pi" + primes[0] if primes[0] else policy)
         if not steps:
             return head, end
+        if head == Quantity("pi") and (numbered := self.vocabulary.labels["p"].find("π" + steps)):
+            return replace(head, policy=numbered), end
         state = None if steps.isdigit() or self.bracket(end) else self.vocabulary.labels["s"].find(steps)
         if state and "s" in KINDS[kind]:
             return replace(head, args=(Name(state),)), end
@@ -288,7 +290,9 @@ class Words:
         if re.fullmatch(r"π'*|\*|[A-Za-z]{2,}", mark):
             name, mark = f"{name}_{canonical(mark)}", ""
         bracket = self.bracket(end)
-        takes = bracket and (re.search(r"\D,", outside_brackets(bracket[0])) or is_state(bracket[0]))
+        takes = bracket and (
+            re.search(r"\D," + r"|\|" * ("_" in name), outside_brackets(bracket[0])) or is_state(bracket[0])
+        )
         takes = takes and self.last != "CARET" and name not in ("gamma", "alpha", "epsilon")
         if mark:
             index = self.inner(mark)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symmdp.algebra import to_term
 from symmdp.errors import InputError, suggestion
+from symmdp.explain.theorems.sources import with_values
 from symmdp.model import MDP
 from symmdp.proof.arithmetic import does_follow
 from symmdp.proof.context import Context
@@ -54,7 +55,7 @@ def instantiated(general: Derivation, values: Mapping[str, Term], mdp: MDP | Non
         else:
             kept[needed] = label
     claim, witness = instance(general.claim, bindings), tuple(equation(*pair) for pair in bindings.items())
-    reason = (general.name, *[word for i, x in enumerate(witness) for word in (", " if i else " with ", x)])
+    reason = with_values((general.name,), witness)
     premises = (*kept, *(step.statement for step in confirmed))
     steps = [*confirmed, Step(claim, "cite", premises, reason, witness=witness, cites=general)]
     if (simpler := _simplified(context, claim)) != claim:

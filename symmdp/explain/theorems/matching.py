@@ -44,6 +44,11 @@ def guesses(pattern: Term, goal: Term) -> list[Found]:
     return best
 
 
+def fitted(pattern: Term, x: Term) -> Found | None:
+    """The values for the holes that make the pattern x, if any do."""
+    return _matched(pattern, frozenset(), x, frozenset())
+
+
 def _scoped(x: Term, bound: frozenset[Sym]) -> Iterator[tuple[Term, frozenset[Sym]]]:
     """Each subterm, with the variables that are bound around it."""
     yield x, bound

@@ -13,6 +13,18 @@ def maximum_bound(proof: Proof) -> None:
     proof.step("max_{y in D} f(y) <= max_{y in D} c", by="bound")
 
 
+@proves("b max_{y in D} f(y) <= c", {"bound": "forall y in D: b f(y) <= c"}, kind="lemma")
+def maximum_multiple(proof: Proof) -> None:
+    """A bound on a multiple of every term bounds that multiple of the maximum"""
+    proof.step("b > 0 => max_{y in D} f(y) <= max_{y in D} (c/b)", "divide by $b$", by="bound")
+    proof.step(
+        "b <= 0 => max_{y in D} (b max_{x in D} f(x)) <= max_{y in D} c",
+        "then the largest term gives the least multiple",
+        by=["bound with y = y", "maximum with f(x) = f(x); x = y; D = D"],
+    )
+    proof.step("b > 0 => b max_{y in D} f(y) <= c")
+
+
 @proves("|max_{y in D} f(y) - max_{y in D} g(y)| <= max_{y in D} |f(y) - g(y)|", kind="lemma")
 def maximum_difference(proof: Proof) -> None:
     """Two maxima differ by no more than their terms can"""

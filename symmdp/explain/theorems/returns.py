@@ -72,6 +72,24 @@ def return_bounds(proof: Proof) -> None:
         proof.step(f"= {r}/(1 - gamma)", "geometric-series", by=constant)
 
 
+@proves("G_t = sum_{k=0}^{T-1} gamma^k R_{t+k+1} + gamma^T G_{t+T}", RETURN, "t in N", "T in N", kind="lemma")
+def n_step_return(proof: Proof) -> None:
+    """The return is its first T rewards and the discounted return that follows"""
+    proof.step(
+        "G_t = sum_{k=0}^{T-1} gamma^k R_{t+k+1} + sum_{k=T}^{oo} gamma^k R_{t+k+1}",
+        "cut the series in two",
+        by=["definition of the return", "series-tail with f(k) = gamma^k R_{t+k+1}; m = T"],
+    )
+    proof.step(
+        "= sum_{k=0}^{T-1} gamma^k R_{t+k+1} + gamma^T G_{t+T}",
+        "shift the index, and take out $gamma^T$",
+        by=[
+            "definition of the return with t = t + T",
+            "series-multiple with c = gamma^T; f(k) = gamma^k R_{t+T+k+1}",
+        ],
+    )
+
+
 ERROR = "|G_t - sum_{k=0}^{T-1} gamma^k R_{t+k+1}|"
 LONG_ENOUGH = "gamma > 0 and T >= log(epsilon (1 - gamma)/R_max)/log(gamma)"
 
@@ -93,17 +111,7 @@ def truncation_error(proof: Proof) -> None:
     """The error of stopping after T steps, and the horizon that brings it below ε"""
     proof.part("The tail")
     proof.step(
-        "G_t - sum_{k=0}^{T-1} gamma^k R_{t+k+1} = sum_{k=T}^{oo} gamma^k R_{t+k+1}",
-        "what is left of the series",
-        by=["definition of the return", "series-tail with f(k) = gamma^k R_{t+k+1}; m = T"],
-    )
-    proof.step(
-        "= gamma^T G_{t+T}",
-        "shift the index, and take out $gamma^T$",
-        by=[
-            "definition of the return with t = t + T",
-            "series-multiple with c = gamma^T; f(k) = gamma^k R_{t+T+k+1}",
-        ],
+        "G_t - sum_{k=0}^{T-1} gamma^k R_{t+k+1} = gamma^T G_{t+T}", by="n-step-return with t = t; T = T"
     )
     proof.step("|G_{t+T}| <= R_max/(1 - gamma)", by="return-bounds with r_min = -R_max; r_max = R_max")
     proof.step(f"{ERROR} <= gamma^T R_max/(1 - gamma)", "multiply by $gamma^T >= 0$", label="error")

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 
-from symmdp.explain.theorems.sources import Source, natural, quantifiers, wanted
+from symmdp.explain.theorems.sources import Source, natural, quantifiers, wanted, with_values
 from symmdp.proof.arithmetic import does_follow
 from symmdp.proof.context import Context, supposable
 from symmdp.proof.derivation import Derivation, Step
@@ -77,9 +77,9 @@ class Search:
         if set(conjuncts(goal)) <= {*conjuncts(*facts), *context.assumptions}:
             return replace(plain, premises=(goal,))
         if isinstance(goal, Binder) and goal.op == "forall":
-            variable, inner = _arbitrary(context, goal, goal)
+            variable, inner = opened(context, goal, goal)
             body = self.prove(inner, body_at(goal, variable), facts, sources)
-            return _around(
+            return closed(
                 body, Step(goal, "generalise", reason=(variable, " is arbitrary"), witness=(variable,))
             )
         if isinstance(goal, Apply) and goal.op == "=>":
@@ -87,9 +87,9 @@ class Search:
             body = self.prove(
                 context.assuming(supposable(condition)), conclusion, (*facts, condition), sources
             )
-            return _around(body, Step(goal, "assume", reason=("supposing ", condition)))
+            return closed(body, Step(goal, "assume", reason=("supposing ", condition)))
         if not all(map(_is_plain, conjuncts(goal))):
-            return _from(goal, (), [self.prove(context, part, facts, sources) for part in conjuncts(goal)])
+            return deduced(goal, (), [self.prove(context, part, facts, sources) for part in conjuncts(goal)])
         return self._arithmetic(context, goal, facts, sources)
 
     def _arithmetic(self, context: Context, goal: Term, facts: Terms, sources: Sequence[Source]) -> Step:
@@ -101,7 +101,7 @@ class Search:
             for values in wanted(context, source, goal, _statements(steps)):
                 try:
                     others = [other for other in sources if other is not source]
-                    steps.append(self._instance(context, source, values, facts, others))
+                    steps.append(self.instance(context, source, values, facts, others))
                 except Stuck as stuck:
                     failures.append(stuck)
         steps = list({step.statement: step for step in steps}.values())
@@ -113,30 +113,23 @@ class Search:
         while not enough(steps):
             if (found := next(comparisons, None)) is None:
                 cited = [stuck for stuck in failures if stuck.step.cites]
-                raise cited[0] if cited else Stuck(_from(goal, facts, steps))
+                raise cited[0] if cited else Stuck(deduced(goal, facts, steps))
             steps.append(found)
         for step in steps[:instances] if len(steps) > 1 else ():
             rest = [other for other in steps if other is not step]
             if not (step in existing and steps[-1].rule == "termwise") and enough(rest):
                 steps = rest
-        return _from(goal, facts, steps)
+        return deduced(goal, facts, steps)
 
-    def _instance(
-        self, context: Context, source: Source, values: Bindings, facts: Terms, others: list[Source]
+    def instance(
+        self, context: Context, source: Source, values: Bindings, facts: Terms, others: Sequence[Source] = ()
     ) -> Step:
+        """A source at these values, with its hypotheses shown."""
         changed = tuple(equation(key, value) for key, value in values.items() if key != value)
-        where = (" with ", *[word for x in changed for word in (", ", x)][1:]) if changed else ()
+        reason = with_values(source.name, changed)
         if isinstance(lemma := source.what, Derivation):
-            step = Step(
-                natural(instance(lemma.claim, values)),
-                "cite",
-                facts,
-                (*source.name, *where),
-                (),
-                changed,
-                (),
-                lemma,
-            )
+            claim = natural(instance(lemma.claim, values))
+            step = Step(claim, "cite", facts, reason, witness=changed, cites=lemma)
             needs = [natural(instance(hypothesis, values)) for hypothesis in lemma.hypotheses]
         else:
             general, needs, witness = lemma, [], tuple(values[x.variable] for x in quantifiers(lemma))
@@ -144,8 +137,9 @@ class Search:
                 assert isinstance(general, Binder)
                 needs.append(membership(value, general))
                 general = body_at(general, value)
-            reason = (*source.name, *where)
-            step = Step(general, "instantiate", (lemma, *facts), reason, (), witness, source.grounds)
+            step = Step(
+                general, "instantiate", (lemma, *facts), reason, witness=witness, substeps=source.grounds
+            )
         for need in needs:
             if not does_follow(context, facts, need):
                 if not step.cites:
@@ -157,7 +151,7 @@ class Search:
                 step = replace(step, premises=(*step.premises, need), substeps=(*step.substeps, shown))
         return step
 
-    def _discharge(self, context: Context, need: Term, facts: Terms, others: list[Source]) -> Step:
+    def _discharge(self, context: Context, need: Term, facts: Terms, others: Sequence[Source]) -> Step:
         with suppress(Stuck):
             return self.prove(context, need, facts, self.hypotheses)
         return self.justify(context, need, facts, others)
@@ -169,11 +163,11 @@ class Search:
         for statement in dict.fromkeys(candidates):
             left, right = statement.args
             assert isinstance(left, Binder) and isinstance(right, Binder)
-            variable, inner = _arbitrary(context, left, statement)
+            variable, inner = opened(context, left, statement)
             terms = apply(statement.op, body_at(left, variable), body_at(right, variable))
             step = Step(statement, "termwise", facts, ("term by term",), witness=(variable,))
             with suppress(Stuck):
-                yield _around(self.prove(inner, terms, facts, sources), step)
+                yield closed(self.prove(inner, terms, facts, sources), step)
 
 
 def _pairs(goal: Term, instances: Terms) -> Iterator[Apply]:
@@ -194,13 +188,14 @@ def _statements(steps: list[Step]) -> Terms:
     return tuple(step.statement for step in steps)
 
 
-def _from(goal: Term, facts: Terms, steps: list[Step]) -> Step:
+def deduced(goal: Term, facts: Terms, steps: list[Step]) -> Step:
+    """The goal by arithmetic, with the steps that it rests on for its detail."""
     if len(steps) == 1 and steps[0].statement == goal:
         return steps[0]
     return Step(goal, "algebra", (*facts, *_statements(steps)), ("arithmetic",), substeps=tuple(steps))
 
 
-def _around(body: Step, step: Step) -> Step:
+def closed(body: Step, step: Step) -> Step:
     """A rule that opens a scope ends in arithmetic, so it can take over an arithmetical last step."""
     if body.rule == "algebra":
         premises = tuple(dict.fromkeys((*step.premises, *body.premises)))
@@ -212,7 +207,7 @@ def _binders(x: Term) -> list[Binder]:
     return [x] if isinstance(x, Binder) else [found for child in x.children for found in _binders(child)]
 
 
-def _arbitrary(context: Context, binder: Binder, statement: Term) -> tuple[Sym, Context]:
+def opened(context: Context, binder: Binder, statement: Term) -> tuple[Sym, Context]:
     """A name for a binder's variable about which nothing is assumed, and the context that declares it."""
     variable = binder.variable
     while True:

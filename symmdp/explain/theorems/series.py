@@ -40,7 +40,9 @@ def geometric_sum(proof: Proof) -> None:
 @proves("sum_{k=0}^{oo} x^k = 1/(1 - x)", "-1 < x < 1")
 def geometric_series(proof: Proof) -> None:
     """The geometric series"""
-    proof.step("lim_{n -> oo} x^n = 0", "since $-1 < x < 1$", by="power-limit", label="powers")
+    proof.step(
+        "lim_{n -> oo} x^n = 0", "since $-1 < x < 1$", by="power-limit with x = x; m = 0", label="powers"
+    )
     proof.step(
         "lim_{n -> oo} (1 - x^n)/(1 - x) = 1/(1 - x)",
         "limits are linear",
@@ -52,6 +54,29 @@ def geometric_series(proof: Proof) -> None:
         by="geometric-sum",
     )
     proof.step("sum_{k=0}^{oo} x^k = 1/(1 - x)", "a series is the limit of its partial sums")
+
+
+@proves("sum_{k=0}^{oo} k x^k = x/(1 - x)^2", "-1 < x < 1", kind="lemma")
+def weighted_series(proof: Proof) -> None:
+    """The geometric series, with each term weighted by its index"""
+    rest = "(x^{n+1}/(1 - x)^2 + n x^n/(1 - x))"
+    proof.step(
+        f"lim_{{n -> oo}} {rest} = 0",
+        "both terms tend to 0",
+        by=[
+            *("power-limit with x = x; m = 0", "power-limit with x = x; m = 1"),
+            "limit-linearity with b = x/(1 - x)^2; f(n) = x^n; c = 1/(1 - x); g(n) = n x^n",
+        ],
+    )
+    proof.step(
+        f"lim_{{n -> oo}} (x/(1 - x)^2 - {rest}) = x/(1 - x)^2",
+        by=f"limit-linearity with b = x/(1 - x)^2; f(n) = 1; c = -1; g(n) = {rest}",
+    )
+    proof.step(
+        f"lim_{{n -> oo}} sum_{{k=0}}^{{n-1}} k x^k = lim_{{n -> oo}} (x/(1 - x)^2 - {rest})",
+        "the sum telescopes",
+        by=f"telescoping-sum with f(n) = {rest}; n = n",
+    )
 
 
 @proves("sum_{k=0}^{oo} c f(k) = c sum_{k=0}^{oo} f(k)", CONVERGES, kind="lemma")

@@ -11,6 +11,7 @@ from symmdp.proof.language import (
     ACTIONS,
     FIXED_SETS,
     NATURALS,
+    REWARDS,
     STATES,
     Bindings,
     body_at,
@@ -25,6 +26,8 @@ from symmdp.proof.language import (
 from symmdp.proof.rules import arbitrary
 from symmdp.proof.verdict import Refuted, Unknown
 from symmdp.syntax.term import Apply, Binder, Sym, Term, Words, free_symbols, joined, subterms
+
+LETTERS: dict[tuple[Term, ...], str] = {(STATES,): "s", (ACTIONS,): "a", (REWARDS,): "r"}
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,16 @@ def quantifiers(x: Term) -> list[Binder]:
     return [x, *quantifiers(x.body)] if isinstance(x, Binder) and x.op == "forall" else []
 
 
+def with_values(name: Words, values: tuple[Term, ...]) -> Words:
+    return (*name, *[word for i, x in enumerate(values) for word in (", " if i else " with ", x)])
+
+
 def natural(x: Term) -> Term:
     """An instance as a person writes it: Σ_{y∈S} is Σ_s, and the conditions of an expectation are a list."""
-    if isinstance(x, Binder) and x.bounds in ((STATES,), (ACTIONS,)):
-        variable = fresh(Sym("s" if x.bounds == (STATES,) else "a"), [x])
-        return Binder(x.op, variable, (), natural(body_at(x, variable)))
+    if isinstance(x, Binder) and (x.bounds in LETTERS or x.variable.name.startswith("#")):
+        variable = fresh(Sym(LETTERS.get(x.bounds, "n" if x.op == "lim" else "k")), [x])
+        limits = () if x.bounds in LETTERS else tuple(map(natural, x.bounds))
+        return Binder(x.op, variable, limits, natural(body_at(x, variable)))
     if isinstance(x, Apply) and is_expectation(x):
         return Apply(x.op, (*map(natural, x.args[:1]), *conjuncts(*x.args[1:])))
     return x.map(natural)

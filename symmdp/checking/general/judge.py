@@ -1,0 +1,200 @@
+"""The verdict on each link of a derivation that is meant to hold for every MDP."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from symmdp.algebra import Rational, to_term
+from symmdp.checking.general.dots import summed
+from symmdp.checking.general.language import CONSTANTS, GAMMA, is_about_a_model
+from symmdp.checking.general.reading import Reading, readings
+from symmdp.checking.general.slips import repairs
+from symmdp.checking.general.worlds import NAMES, VARIED, Diverges, Evaluation, Point
+from symmdp.checking.lines import Claim
+from symmdp.checking.rounding import exactly, tolerance
+from symmdp.checking.verdicts import Judgement, Undecided
+from symmdp.errors import InputError
+from symmdp.proof.derivation import Derivation, Step
+from symmdp.proof.language import Bindings, head, instance
+from symmdp.render.model import listed, model_blocks
+from symmdp.syntax.term import (
+    ONE,
+    Apply,
+    Binder,
+    Name,
+    Quantity,
+    Sym,
+    Term,
+    Words,
+    apply,
+    equation,
+    free_symbols,
+    is_a,
+    joined,
+    subterms,
+)
+
+QUICK_TRIALS = 3  # models that are tried before a proof is looked for
+FOLLOWED = 4  # how many of the latest wrong links a line may follow from
+Refutation = tuple[Reading, Evaluation, Point]
+
+
+class GeneralJudge:
+    def __init__(self) -> None:
+        self.names: Bindings = {}  # such as S, after S = 1 + γ + γ² + …
+        self.greedy: tuple[Term, ...] = ()  # π'(s) = argmax …, which says what π' is
+        self.wrong: list[tuple[Apply, int]] = []
+
+    def judge(self, claim: Claim, number: int) -> Judgement:
+        assumed = [x for x in map(summed, claim.given) if not self._defines(x, said=True)]
+        link, *given = (instance(x, self.names) for x in (summed(claim.link), *assumed))
+        if self._defines(link, said=False):
+            return Judgement("correct", ("Taken as the definition of ", link.children[0], "."))
+        given = (*given, *self.greedy)
+        found = _decided(exactly(link), given)
+        if isinstance(found, Judgement):
+            return found
+        if is_a(link, "=", "~") and (room := tolerance(link.args[1], link.op == "~")):
+            near = apply("<=", apply("abs", link.args[0] - link.args[1]), room)
+            if _is_proved(near, given):
+                return Judgement("rounded")
+        elif is_a(link, "~"):
+            raise Undecided("it is not exact, and ≈ does not say how near it should be")
+        source = next((line for x, line in self.wrong[-FOLLOWED:] if _follows(link, x, given)), None)
+        if isinstance(link, Apply):
+            self.wrong.append((link, number if source is None else source))
+        if source is not None and source != number:
+            return Judgement("follows", (f"This follows from line {source}, which is wrong.",))
+        mistake, repaired = next(((m, x) for m, x in repairs(link) if _is_proved(x, given)), (None, None))
+        return replace(_shown(*found), mistake=mistake, repaired=repaired)
+
+    def _defines(self, link: Term, said: bool) -> bool:
+        """Takes note of a new name for a sum, or of a greedy π'. G_t is defined anew only if that is `said`."""
+        if not is_a(link, "=", "in"):
+            return False
+        name, meaning = link.args
+        if isinstance(meaning, Binder) and meaning.op == "argmax":
+            named = isinstance(name, Quantity) and name.policy == "pi'" and not self.greedy
+            self.greedy += (link,) * named
+            return named
+        plain = isinstance(name, Sym) or (
+            is_a(name, "S_", "s_", *["G_"] * said) and isinstance(name.args[0], Sym)
+        )
+        parts = [*subterms(meaning)]
+        has_sum = any(isinstance(y, Binder) and y.bounds[1:] for y in parts)
+        if plain and has_sum and name not in CONSTANTS and head(name) not in map(head, parts):
+            self.names = {**self.names, name: meaning}
+            return True
+        return False
+
+
+def _decided(link: Term, given: tuple[Term, ...]) -> Judgement | Refutation:
+    """The best that any reading can do."""
+    outcomes = []
+    for reading in readings(link, given):
+        outcomes.append(_outcome(reading))
+        if isinstance(outcomes[-1], Judgement) and outcomes[-1].holds:
+            return outcomes[-1]
+    return next((x for x in outcomes if isinstance(x, Judgement)), outcomes[0])
+
+
+def _outcome(reading: Reading) -> Judgement | Refutation:
+    trials, tried, doubt = reading.trials(), 0, "no small model meets the assumptions"
+    for most in QUICK_TRIALS, None:
+        try:
+            for evaluation, outcomes in islice(trials, most):
+                tried += bool(outcomes)
+                if outcomes and not outcomes[-1][1]:
+                    return reading, evaluation, outcomes[-1][0]
+        except Undecided as error:
+            tried, doubt = 0, str(error)
+        if most and (proof := reading.proof()):
+            remarks = (f"; {remark}" for remark in reading.convention.remarks)
+            provided = (", provided that ", joined("and", reading.provisos)) if reading.provisos else ()
+            return Judgement("correct", (_grounds(proof), *provided, *remarks, "."))
+    if not tried:
+        return Judgement("undecided", (f"No proof was found, and {doubt}.",))
+    return Judgement("tested", (f"This held on all {tried} small models tried, but no proof was found.",))
+
+
+def _is_proved(link: Term, given: tuple[Term, ...]) -> bool:
+    with suppress(Undecided, InputError):
+        found = _decided(link, given)
+        return isinstance(found, Judgement) and found.holds
+    return False
+
+
+def _follows(link: Term, wrong: Apply, given: tuple[Term, ...]) -> bool:
+    """Whether the link restates a wrong one: the same gap between its sides, or a sound step on from it."""
+    if not is_a(link, wrong.op) or len(link.args) != 2:
+        return False
+    gap, old = (x.args[0] - x.args[1] for x in (link, wrong))
+    if link.args[0] == wrong.args[0]:
+        return _is_proved(Apply(link.op, (wrong.args[1], link.args[1])), given)
+    if not {y for y in subterms(link) if len([*subterms(y)]) > 1} & set(subterms(wrong)) - {
+        1 - GAMMA,
+        -GAMMA,
+    }:
+        return False
+    scales = [ONE, 1 - GAMMA, GAMMA]
+    pairs = [pair for c in scales for pair in ((gap, c * old), (c * gap, old))][1:]
+    pairs += [(one, -other) for one, other in pairs if link.op == "="]
+    return any(_is_proved(equation(*pair), given) for pair in pairs)
+
+
+def _steps(steps: tuple[Step, ...]) -> Iterator[Step]:
+    for step in steps:
+        yield from _steps(step.substeps)
+        yield step
+
+
+def _grounds(proof: Derivation) -> str:
+    labels = dict(zip(proof.hypotheses, proof.labels, strict=True))
+    used = [labels.get(step.premises[0]) for step in _steps(proof.steps) if step.rule == "instantiate"]
+    cited = [step.cites.name for step in _steps(proof.steps) if step.cites and step.cites.steps]
+    names = [name for name in dict.fromkeys([*used, *cited]) if name]
+    return f"Proved from {', '.join(names)}" if names else "Proved by arithmetic"
+
+
+def _shown(reading: Reading, evaluation: Evaluation, point: Point) -> Judgement:
+    world, parts = evaluation.world, [*subterms(reading.claim)]
+    values = [
+        equation(x, to_term(point[x])) for x in CONSTANTS if x in free_symbols(reading.claim) or x == GAMMA
+    ]
+    for x, domain in reading.domains.items():
+        values.append(
+            equation(x, Name(NAMES[domain][int(point[x])]) if domain in NAMES else to_term(point[x]))
+        )
+    words: Words = ("With ", *listed((x,) for x in values))
+    if any(is_a(y, "R_", "G_") for y in parts):
+        first = reading.convention.first_reward if reading.small_rewards else 0
+        rewards = listed((to_term(r),) for r in world.sequence[first:VARIED])
+        start = apply("r_" if reading.small_rewards else "R_", 0)
+        words += (
+            ", and the rewards ",
+            *rewards,
+            " from ",
+            start,
+            " on, then always ",
+            to_term(world.sequence[VARIED]),
+        )
+    model = is_about_a_model(reading.claim)
+    words += (" in the model below" * model + ", ", *_sides(reading.claim, evaluation, point))
+    return Judgement("wrong", counterexample=words, evidence=model_blocks(world.mdp) if model else ())
+
+
+def _sides(claim: Term, evaluation: Evaluation, point: Point) -> Words:
+    if not is_a(claim, "=", "<", "<=", ">", ">=", "!="):
+        return ("it is false.",)
+    try:
+        left, right = (evaluation.value(side, point) for side in claim.args)
+    except Diverges:
+        return ("the series has no finite sum.",)
+    return (
+        "the left side is ",
+        to_term(Rational(left)),
+        " and the right side is ",
+        to_term(Rational(right)),
+        ".",
+    )

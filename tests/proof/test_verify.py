@@ -1,0 +1,127 @@
+"""Saved proofs and answers are checked again from the file alone."""
+
+import json
+
+import pytest
+
+import symmdp as sm
+from symmdp.cli import main
+from symmdp.explain.theorems import LIBRARY
+from symmdp.formats.derivations import derivation_data, derivation_from
+
+
+@pytest.fixture
+def status(tmp_path, capsys):
+    """The exit status of `symmdp verify` on some data."""
+
+    def run(data):
+        (tmp_path / "saved.json").write_text(data if isinstance(data, str) else json.dumps(data))
+        return main(["verify", str(tmp_path / "saved.json")])
+
+    return run
+
+
+def saved(subject):
+    return json.loads(subject.export("json"))
+
+
+@pytest.mark.parametrize("name", ["td-error-mean", "truncation-error", "occupancy-sum", "potential-shaping"])
+def test_a_theorem_reads_back_with_all_its_lemmas(name, status):
+    data = saved(sm.prove(name))
+    assert "tree" not in json.dumps(data)
+    assert status(data) == 0
+
+
+@pytest.mark.parametrize("name", [name for name in LIBRARY if name.startswith("false")])
+def test_a_counterexample_carries_its_model(name, status):
+    assert status(saved(sm.prove(name))) == 0
+
+
+def test_an_instance_is_tied_to_its_model(status):
+    data = saved(sm.prove("return-bounds", sm.load("cyclic")))
+    assert status(data) == 0
+    data["model"]["transitions"][0][-1] = "6"
+    assert status(data) == 1
+
+
+EDITS = {
+    "claim": lambda data: data.update(claim="Σ_{k=0}^∞ x^k = 1/(1 + x)"),
+    "dropped hypothesis": lambda data: data["hypotheses"].pop(),
+    "weaker hypothesis": lambda data: data.update(hypotheses=["-1 <= x < 1"]),
+    "impossible hypothesis": lambda data: data.update(hypotheses=["1 < x < -1"]),
+    "step": lambda data: data["steps"][0].update(statement="lim_{n→∞} x^n = 1"),
+    "rule": lambda data: data["steps"][0].update(rule="obviously"),
+    "no steps": lambda data: data["steps"].clear(),
+    "a lemma's proof": lambda data: data["lemmas"][0]["steps"].clear(),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_proof_fails_whatever_verdict_it_holds(edit, status):
+    data = saved(sm.prove("geometric-series"))
+    EDITS[edit](data)
+    assert data["verdict"] == "verified" and status(data) == 1
+
+
+def test_a_stored_verdict_is_not_read(status):
+    assert status(saved(sm.prove("geometric-sum")) | {"verdict": "refuted"}) == 0
+
+
+def test_a_lemma_cannot_pass_for_an_axiom(status):
+    forged = {"name": "sum-swap", "hypotheses": [], "claim": "1 = 2", "steps": []}
+    steps = [{"statement": "1 = 2", "rule": "cite", "cites": "sum-swap"}]
+    assert status({"hypotheses": [], "claim": "1 = 2", "steps": steps, "lemmas": [forged]}) == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("{", "line 1: this is not JSON"),
+        ("[" * 100_000, "nested"),
+        ([1], "not the JSON of"),
+        ({"claim": "1 = 1", "version": 2}, "version 2"),
+        ({"claim": "1 = 1", "steps": []}, "has no hypotheses"),
+        ({"claim": "1 = ", "hypotheses": [], "steps": []}, "the claim"),
+        ({"claim": 3, "hypotheses": [], "steps": []}, "written as a string"),
+        ({"claim": "1 = 1", "hypotheses": [], "steps": ["1 = 1"]}, "step 1 must be an object"),
+        ({"claim": "1 = 1", "hypotheses": [], "steps": [{"statement": "1 = 1"}]}, "step 1 has no rule"),
+        ({"answers": []}, "has no model"),
+    ],
+    ids=range(10),
+)
+def test_a_malformed_file_gets_one_message(data, message, status, capsys):
+    assert status(data) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_answers(status):
+    data = saved(sm.solution(sm.load("cyclic"), "V(S0)"))
+    assert status(data) == 0
+    data["answers"][0]["exact"] = "(190 + 104*gamma)/(50 - 6*gamma**2)"
+    assert status(data) == 0
+    data["answers"][0]["exact"] = "(96 + 52*gamma)/(25 - 3*gamma**2)"
+    assert status(data) == 1
+
+
+def test_the_working_and_the_model_of_an_answer_are_checked_too(status):
+    data = saved(sm.solution(sm.load("cyclic"), "V(S0)"))
+    data["derivations"][0]["steps"][0]["statement"] = "V(S0) = 3"
+    assert status(data) == 1
+    data = saved(sm.solution(sm.load("cyclic"), "V(S0)"))
+    data["model"]["transitions"][0][-1] = "6"
+    assert status(data) == 1
+
+
+def test_optimal_actions(status):
+    mdp = sm.MDP([("A", "x", "A", 1, 1), ("A", "y", "A", 1, 0)], discount="1/2")
+    data = saved(sm.solution(mdp, "pi*(A)"))
+    assert status(data) == 0
+    data["answers"][0]["actions"] = ["y"]
+    assert status(data) == 1
+
+
+@pytest.mark.parametrize("label", ["a, b", "1/2", "x)", "gamma", "in", "(0, 1)", "V"])
+def test_odd_labels_read_back(label):
+    mdp = sm.MDP([(label, "go", "B", 1, 1), ("B", "go", label, 1, 0)])
+    data = json.loads(json.dumps(derivation_data(sm.value(mdp).derivation)))
+    assert derivation_from(data, mdp).verdict == "verified"
