@@ -5,7 +5,7 @@ to a linear programme, max c·b − v subject to v ≥ α·b for the α kept so 
 positive optimum shows a b at which something better must be kept. Otherwise the dual solution is the mixture.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from flint import fmpq_mat
@@ -22,19 +22,20 @@ class Pruning(NamedTuple):
     mixtures: Sequence[Mixture]
 
 
-def prune(vectors: Sequence[Sequence[Rational]]) -> Pruning:
-    """The fewest vectors that have the same maximum.
+def prune(vectors: Sequence[Sequence[Rational]], spend: Callable[[int], object] = int) -> Pruning:
+    """The fewest vectors that have the same maximum. `spend` is told of the operations as they are done.
 
     >>> prune([[0, 2], [2, 0], [1, 1]])
     Pruning(kept=[1, 0], mixtures=[[(0, 1)], [(1, 1)], [(0, 1/2), (1, 1/2)]])
     """
     everything, places = fmpq_mat([list(x) for x in vectors]), range(len(vectors))
-    surface, mixtures = _Surface(vectors, max(places, key=vectors.__getitem__)), []
+    surface, mixtures = _Surface(vectors, max(places, key=lambda i: tuple(vectors[i])), spend), []
     for vector in vectors:
         while (b := surface.beaten_by(vector)) is not None:
+            spend(len(vectors) * len(vector))
             heights = (everything * b).entries()
             top = max(heights)
-            surface.keep(max((i for i in places if heights[i] == top), key=vectors.__getitem__))
+            surface.keep(max((i for i in places if heights[i] == top), key=lambda i: tuple(vectors[i])))
         mixtures.append(surface.mixture)
     return Pruning(surface.kept, mixtures)
 
@@ -45,8 +46,10 @@ class _Surface:
     The first n constraints are bᵢ ≥ 0, and each later one is v − α·b ≥ 0.
     """
 
-    def __init__(self, vectors: Sequence[Sequence[Rational]], first: int) -> None:
-        self.vectors, self.n = vectors, len(vectors[0])
+    def __init__(
+        self, vectors: Sequence[Sequence[Rational]], first: int, spend: Callable[[int], object]
+    ) -> None:
+        self.vectors, self.n, self.spend = vectors, len(vectors[0]), spend
         self.rows = [[int(i == j) for j in range(self.n + 1)] for i in range(self.n)]
         self.kept: list[int] = []
         self.mixture: Mixture = []
@@ -61,6 +64,7 @@ class _Surface:
 
     def _move(self, tight: list[int]) -> None:
         """The columns of `frame` are the edges that leave the corner, and then the corner itself."""
+        self.spend((self.n + 8) * len(self.rows) + self.n**3)
         self.tight = tight
         self.frame = fmpq_mat([*(self.rows[k] for k in tight), [1] * self.n + [0]]).inv()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from symmdp.algebra import Piece, Rational, by_cases, evaluate, written
+from symmdp.algebra import Piece, Rational, by_cases, written
 from symmdp.answers.analysis import Analysis
 from symmdp.answers.answer import Answer
 from symmdp.answers.averages import lasting_policy
@@ -16,14 +16,14 @@ from symmdp.model.quantities import names, state_of
 from symmdp.proof.classes import check_period, check_structures
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.rows import system
-from symmdp.proof.verdict import Finding, judge
+from symmdp.proof.verdict import Finding, judge, worst
 from symmdp.render.document import Block, Heading, Paragraph, Table
 from symmdp.render.model import listed
 from symmdp.solve.averages import places
 from symmdp.solve.classes import structures_of
 from symmdp.solve.values import chain_of
 from symmdp.syntax import to_source
-from symmdp.syntax.term import TRUE, UNDEFINED, Quantity, Term, branches
+from symmdp.syntax.term import TRUE, UNDEFINED, Quantity, Term, branches, term
 
 
 class CommunicatingClass(NamedTuple):
@@ -50,7 +50,8 @@ class Classes(Analysis):
             for f, s in zip(found, structures, strict=True)
         ]
         merged = branches(written(by_cases(numbered, self.model.domain)))
-        return {condition: found[int(evaluate(number))] for number, condition in merged}
+        by_number = {term(i): each for i, each in enumerate(found)}
+        return {condition: by_number[number] for number, condition in merged}
 
     def _named(self, structure: Structure) -> tuple[CommunicatingClass, ...]:
         states = chain_of(self.model, self.mark).states
@@ -130,7 +131,9 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
         if i in states
     ]
     value = by_cases(pieces, mdp.domain)
-    return Answer(mdp, quantity, value, judge(check_period, mdp, quantity, value, structures), _explain)
+    certified = mdp.cache.setdefault((Classes, mark), Classes(mdp, mark)).finding
+    finding = worst(certified, judge(check_period, mdp, quantity, value, structures))
+    return Answer(mdp, quantity, value, finding, _explain)
 
 
 def _explain(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None) -> Derivation:

@@ -154,7 +154,7 @@ def _cost(system: LinearQuadratic, K: Matrix) -> Control:
             raise InputError(
                 "under this policy the system is not stable, so its cost has no formula; give a horizon"
             )
-        note = ("The policy is not stable.",)
+        note: Words = ("The policy is not stable.",)
         return Control(system, [(gain, INFINITY)], judge(check_stability, system, K, FALSE), None, note=note)
     note = ("The condition is that it is stable: √γ(A + BK) has spectral radius below 1.",) * (stable != TRUE)
     certified = judge(check_cost, system, K, P, stable)
@@ -192,7 +192,9 @@ def _written(x: Surd) -> Term:
         return to_term(x.whole)
     if not variables(*x):
         return real_to_term(
-            real_roots((variable("x") - x.whole) ** 2 - x.weight**2 * x.square)[-(x.weight > 0)]
+            real_roots((variable("x") - x.whole) ** 2 - x.weight**2 * x.square)[
+                -(Region().sign(x.weight) == 1)
+            ]
         )
     below = denominator(x.weight) * denominator(x.whole * denominator(x.weight))
     surd = times(to_term(x.weight * below), apply("sqrt", to_term(x.square)))

@@ -9,6 +9,7 @@ from symmdp.answers.answer import Answer
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
 from symmdp.model.events import is_about_the_return, stories
+from symmdp.model.quantities import steps_of
 from symmdp.proof.chance_rules import check_probability
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.events import paths
@@ -21,7 +22,7 @@ from symmdp.syntax.term import Apply, Quantity, Term, Words, equation
 
 def answer(mdp: MDP, quantity: Quantity) -> Answer:
     of_return = is_about_the_return(quantity)
-    if quantity.steps is not None and not of_return:
+    if not of_return and steps_of(mdp, quantity) not in (None, mdp.horizon):
         raise InputError(f"{to_text(quantity)} takes no number of decisions")
     if quantity.kind == "b" and quantity.policy is not None:
         raise InputError("a belief takes no policy: its actions are those in its history")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from symmdp.algebra import variables
 from symmdp.answers.analysis import Analysis
 from symmdp.answers.answer import Answer
 from symmdp.answers.topics import answer
@@ -57,7 +56,7 @@ class MarkovTest(Analysis):
             yield Heading(("After ", *(word for x in pair[0].quantity.args[-2:] for word in (x, ", ")))[:-1])
             yield equations(*(each.statement for each in pair))
             yield Fold(("Working",), tuple(block for each in pair for block in working(each.derivation)))
-        if self.model.parameters[1:] or any(variables(a.value) for pair in self.disagreements for a in pair):
+        if set(self.model.parameters) - {self.model.ranges.discount}:
             yield Paragraph(
                 ("At particular values of the parameters they may agree; fix those, and test again.",)
             )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from symmdp.algebra import Exact, Rational, to_sympy, to_term, total
+from symmdp.algebra import Rational, to_sympy, to_term, total, variables
 from symmdp.algebra.extremes import Mixture, Spline
 from symmdp.answers.analysis import Analysis, horizon_of
 from symmdp.answers.answer import Answer
@@ -49,7 +49,7 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
         if mdp.parameters:
             raise
         planner = Planner(mdp, k)
-        value = _best(mdp, planner.stages[-1], b)[0]
+        value = _best(mdp, planner.stages[-1], b)
         finding = judge(check_by_vectors, mdp, quantity, value, planner.prunings)
     blind = ", the first of which follows the first action" * (sensor(mdp).by_state and not quantity.args)
     return Answer(mdp, quantity, value, finding, _explain, ((f"{IN_THE_DARK}{blind}.",),))
@@ -67,10 +67,8 @@ def _belief(mdp: MDP, quantity: Quantity) -> Weights:
     return {s: w / evidence for s, w in weights.items()}
 
 
-def _best(mdp: MDP, plans: list[Plan], b: Weights) -> tuple[Exact, list[Plan]]:
-    values = [total(w * plan.vector[mdp.index[s]] for s, w in b.items()) for plan in plans]
-    best = min(values) if mdp.minimise else max(values)
-    return best, [plan for plan, value in zip(plans, values, strict=True) if value == best]
+def _best(mdp: MDP, plans: list[Plan], b: Weights) -> Rational:
+    return mdp.order.best([total(w * plan.vector[mdp.index[s]] for s, w in b.items()) for plan in plans])
 
 
 def _explain(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None) -> Derivation:
@@ -105,9 +103,9 @@ class AlphaVectors(Analysis):
     def value(self, belief: Mapping[Hashable, Any]) -> Any:
         """The best value at a belief, given as the probability of each state."""
         b = Scalars().weights(belief, self.model.state, "the belief")
-        if not all(isinstance(p, Rational) for p in b.values()):
+        if variables(*b.values()):
             raise InputError("the probabilities of this belief must be numbers")
-        return to_sympy(_best(self.model, self.planner.stages[-1], b)[0])
+        return to_sympy(_best(self.model, self.planner.stages[-1], b))
 
     @cached_property
     def finding(self) -> Finding:
@@ -141,7 +139,8 @@ class AlphaVectors(Analysis):
             values = ((number(mdp, x),) for x in plan.vector)
             return (str(i),), names(mdp, plan.action), *[then] * (k > 1), *values
 
-        header = ("plan",), ("action",), *[("then",)] * (k > 1), *((s,) for s in names(mdp, *mdp.states))
+        words: Words = ("plan", "action", *["then"] * (k > 1), *names(mdp, *mdp.states))
+        header = tuple((word,) for word in words)
         rows = [row(*each) for each in enumerate(self.planner.stages[k][:MOST_ROWS], 1)]
         return Table(header, (*rows, *[(("…",),) * len(header)] * (len(self.planner.stages[k]) > MOST_ROWS)))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from symmdp.algebra import Exact, dot, to_sympy, to_term, variables
+from symmdp.algebra import Exact, Rational, dot, to_sympy, to_term, variables
 from symmdp.answers.analysis import Analysis, horizon_of
 from symmdp.answers.tables import under
 from symmdp.errors import InputError
@@ -19,6 +19,7 @@ from symmdp.proof.verdict import Finding, judge, require
 from symmdp.render.document import Block, Paragraph, Table, equations
 from symmdp.render.model import MOST_ROWS, number
 from symmdp.solve import trajectories as solver
+from symmdp.solve.events import gathered
 from symmdp.syntax import to_source
 from symmdp.syntax.term import GIVEN, Quantity, Term, Words, equation, joined, term
 
@@ -75,7 +76,7 @@ class _Episodes(Analysis):
 
         if names := variables(*(x for pair in self.weighted() for x in pair)):
             raise InputError(f"to draw the distribution, fix {' and '.join(names)}")
-        totals = solver.gathered((g, p) for p, g in self.weighted())
+        totals: dict[Rational, Rational] = gathered((g, p) for p, g in self.weighted())
         ax = canvas(ax)
         ax.vlines([*map(float, totals)], 0, [*map(float, totals.values())], color=COLOURS[0], lw=3)
         ax.set_ylim(bottom=0)
@@ -137,7 +138,8 @@ class Distribution(_Episodes):
         return {self._exact(g): self._exact(p) for p, g in self.weighted()}
 
     def weighted(self) -> list[tuple[Exact, Exact]]:
-        return [(self.found[g], g) for g in (self.found if variables(*self.found) else sorted(self.found))]
+        totals: list[Any] = list(self.found)
+        return [(self.found[g], g) for g in (totals if variables(*totals) else sorted(totals))]
 
     @cached_property
     def finding(self) -> Finding:

@@ -11,7 +11,7 @@ from symmdp.algebra import Exact, reachable, substitute, total
 from symmdp.explain.elimination import eliminate
 from symmdp.explain.equations import like, mean, number, tidy
 from symmdp.explain.linear import Linear, unknowns
-from symmdp.explain.working import Working, all_equal, listed
+from symmdp.explain.working import Working, all_equal, listed, too_long
 from symmdp.model import MDP
 from symmdp.model.certificate import pack
 from symmdp.model.quantities import names, state_of
@@ -23,12 +23,15 @@ from symmdp.solve.longrun import ONE, chain_at
 from symmdp.solve.values import chain_of
 from symmdp.syntax.term import ZERO, Quantity, Term, Words, equation
 
+MOST_STATES = 40
 TITLES = {"stationary": "Shares of time", "gain": "Gain", "bias": "Bias", "duration": "Steps until the end"}
 
 
 def explain_averages(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> Derivation:
     """Elimination by hand, where one working serves the whole range. Otherwise the solution, by cases."""
     page = _Page(mdp, claims)
+    if len(page.reached(*TITLES)) > MOST_STATES:
+        raise too_long()
     if not any(map(_is_by_cases, claims.values())):
         page.work()
         if (by_hand := _derivation("The long run", mdp, claims, page.steps)).verdict == "verified":

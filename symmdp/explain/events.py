@@ -36,7 +36,8 @@ def explain_beliefs(mdp: MDP, claims: Mapping[Quantity, Term], method: str | Non
     """Where a history may be impossible, the working supposes that it is not."""
     formulas = {x: next(v for v, _ in branches(value) if v != UNDEFINED) for x, value in claims.items()}
     possible = tuple(dict.fromkeys(c for value in claims.values() if (c := _where_defined(value)) != TRUE))
-    steps, room, title = [], MAX_WORKING, None
+    steps: list[Step] = []
+    room, title = MAX_WORKING, None
     for x, lines in _updates(mdp, formulas):
         if (room := room - sum(len(to_text(line.statement)) for line in lines)) < 0:
             raise LimitError("it would run to many pages; ask about a shorter history")

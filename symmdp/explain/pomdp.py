@@ -13,6 +13,7 @@ from symmdp.model.quantities import names, steps_of
 from symmdp.proof.definitions import definition
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.pomdp import belief_after
+from symmdp.proof.verdict import judge
 from symmdp.solve.pomdp import beliefs_of
 from symmdp.syntax.term import Apply, Quantity, Term, Words, equation, substitute, subterms, term
 
@@ -46,6 +47,8 @@ class _Tree:
         """Find the histories to work out, unless they are too many."""
         mdp, beliefs, queue = self.mdp, beliefs_of(self.mdp), list(self.claims)
         for x in queue:
+            if judge(belief_after, mdp, x).verdict != "verified":  # the history may be impossible
+                continue
             b, k = belief_after(mdp, x)
             self.values[x] = value_term(beliefs.value(k, b), mdp.decimals)
             is_new = self.first.setdefault((k, beliefs.number(b)[1]), x) == x
@@ -64,8 +67,8 @@ class _Tree:
         if x not in self.worked:
             return [Step(equation(x, value), "plans", reason=reason)]
         used = unknowns(self.worked[x])
-        known = tuple(Step(equation(y, self.values[y]), "plans") for y in used)
-        if all(_is_plain(step.statement) for step in known):
+        known = tuple(Step(equation(y, self.values[y]), "plans") for y in used if y in self.values)
+        if len(known) == len(used) and all(_is_plain(step.statement) for step in known):
             filled = equation(x, substitute(self.worked[x], self.values))
             lines = [Step(filled, "definition", tuple(s.statement for s in known), reason, substeps=known)]
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from symmdp.algebra import Exact, Rational
+from symmdp.algebra import Exact, Rational, RationalFunction
 from symmdp.model.labels import as_name, find, spelling
 from symmdp.model.scalars import Scalars
 from symmdp.model.written import as_mapping, refusal
@@ -35,7 +35,7 @@ def _rewards(arm: object, pays: object, scalars: Scalars) -> list[tuple[object, 
         return list(
             zip(pays, scalars.distribution(list(pays.values()), f"the arm {spelling(arm)}"), strict=True)
         )
-    if isinstance(win := scalars.probability(pays), Rational) and win > 1:
+    if not isinstance(win := scalars.probability(pays), RationalFunction) and win > 1:
         raise refusal(
             f"the chance that {spelling(arm)} pays 1 is {pays}; for a sure reward write {{{pays}: 1}}", pays
         )

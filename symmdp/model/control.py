@@ -89,15 +89,12 @@ class LinearQuadratic:
 
     def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> LinearQuadratic:
         """The system with these numbers written in for parameters."""
-        written = {self.ranges.name(key): x for key, x in {**(values or {}), **named}.items()}
-        scalars = Scalars()
-        point = {name: scalars.number(x) for name, x in written.items()}
-        for name in (name for name, x in point.items() if not isinstance(x, Rational)):
-            raise InputError(f"{name} can be fixed only at a number, not at {written[name]}")
-        ranges = self.ranges.at(point, written)
+        ranges = self.ranges.at([*(values or {}).items(), *named.items()], Scalars())
         declared = {ranges.symbols.get(name, name): spec for name, spec in ranges.declarations().items()}
-        plain = {"discount": point["gamma"]} if "gamma" in point and ranges.plain_discount else {}
-        return self.replace(parameters=declared, **plain) if written else self
+        plain = (
+            {"discount": ranges.fixed[ranges.discount]} if ranges.discount and ranges.plain_discount else {}
+        )
+        return self.replace(parameters=declared, **plain)
 
 
 def _entries(given: Any, key: str) -> list[list[Any]]:

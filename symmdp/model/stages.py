@@ -64,7 +64,7 @@ class _Clock:
             return x
         with located(line_of(x)):
             try:
-                return self.scalars.number(substitute(self.tree(x), {self.symbol: term(t)}))  # type: ignore[dict-item]
+                return self.scalars.number(substitute(self.tree(x), {self.symbol: term(t)}))
             except InputError as error:
                 raise type(error)(f"at time {t}, {error.cause}") from None
 

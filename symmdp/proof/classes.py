@@ -49,10 +49,9 @@ def _check_class(claimed: Class, ahead: list[list[int]], behind: list[list[int]]
 def check_period(
     mdp: MDP, quantity: Quantity, claimed: Exact | Term, structures: Sequence[Structure]
 ) -> None:
-    """Confirm a state's period."""
+    """Confirm a state's period, given structures that have been checked."""
     require(quantity.kind == "period", f"{to_text(quantity)} is not a period")
-    check_structures(equations := chain_for(mdp, quantity), structures, mdp.domain)
-    i = place(equations, state_of(mdp, quantity))
+    i = place(chain_for(mdp, quantity), state_of(mdp, quantity))
     pieces = [
         Piece(Rational(period) if period else UNDEFINED, tuple(conditions))
         for classes, conditions in structures
@@ -64,6 +63,7 @@ def check_period(
 
 def period(context: Context, step: Step) -> None:
     """The periods stated are those of the classes in the witness."""
+    mdp = model_of(context)
     with certificate(step) as cases:
         structures = [
             Structure(
@@ -72,4 +72,5 @@ def period(context: Context, step: Step) -> None:
             for classes, where in cases
         ]
         for quantity, claimed in stated(step.statement):
-            check_period(model_of(context), quantity, claimed, structures)
+            check_structures(chain_for(mdp, quantity), structures, mdp.domain)
+            check_period(mdp, quantity, claimed, structures)

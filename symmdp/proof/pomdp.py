@@ -21,10 +21,10 @@ from symmdp.proof.verdict import Refuted, require
 from symmdp.syntax import to_text
 from symmdp.syntax.term import Quantity, Term, apply, equation, joined, term
 
-MAX_BELIEFS = 50_000
+MAX_BELIEFS = 200_000
 ZERO, ONE = Rational(0), Rational(1)
 Weights = Mapping[Hashable, Exact]
-Vector = tuple[Exact, ...]
+Vector = tuple[Rational, ...]
 
 
 def _act(mdp: MDP, b: Weights, a: Hashable) -> tuple[Exact, dict[Hashable, dict[Hashable, Exact]]]:
@@ -115,9 +115,7 @@ def check_by_vectors(mdp: MDP, quantity: Quantity, claimed: Exact, prunings: Seq
     values = [
         total(b.get(s, 0) * x for s, x in zip(mdp.states, v, strict=True)) for v in vectors(mdp, k, prunings)
     ]
-    require(
-        claimed == (min if mdp.minimise else max)(values), f"the value given for {to_text(quantity)} is wrong"
-    )
+    require(claimed == mdp.order.best(values), f"the value given for {to_text(quantity)} is wrong")
 
 
 def vectors(mdp: MDP, k: int, prunings: Sequence[Pruning]) -> list[Vector]:
@@ -152,10 +150,13 @@ def _kept(candidates: list[Vector], prunings: Iterator[Pruning], sign: int) -> l
     for candidate, mixture in zip(candidates, mixtures, strict=True):
         convex = total(w for _, w in mixture) == 1 and all(w > 0 and i in places for i, w in mixture)
         require(convex, "a vector is not covered by a mixture of those that are kept")
-        for j, x in enumerate(candidate):
-            require(
-                sign * (total(w * candidates[i][j] for i, w in mixture) - x) >= 0, "a better plan was dropped"
-            )
+        cover: list[Rational] = [
+            total(w * candidates[i][j] for i, w in mixture) for j in range(len(candidate))
+        ]
+        require(
+            all(sign * (y - x) >= 0 for x, y in zip(candidate, cover, strict=True)),
+            "a better plan was dropped",
+        )
     return [candidates[i] for i in kept]
 
 

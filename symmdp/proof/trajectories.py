@@ -65,7 +65,8 @@ def _mixed(
     found: dict[Exact, Exact] = {}
     for p, r, next in ahead:
         for g, q in later[next].items():
-            found[key] = found.get(key := r + gamma * g, 0) + p * q
+            earned = r + gamma * g
+            found[earned] = found.get(earned, 0) + p * q
     return found
 
 

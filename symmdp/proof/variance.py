@@ -71,7 +71,7 @@ def _over_a_horizon(mdp: MDP, mark: str) -> tuple[Recurrence, Recurrence]:
 
     def rule(k: int, s: Hashable) -> Exact:
         if not k or s in mdp.terminal:
-            return V(0, s) ** 2
+            return mdp.terminal.get(s, Rational(0)) ** 2
         return _second_moment(mdp, _ahead(mdp, mark, s), lambda t: V(k - 1, t), lambda t: M(k - 1, t))
 
     return V, (M := Recurrence(V.needs, rule))

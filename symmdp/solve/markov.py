@@ -81,4 +81,4 @@ def _telling_event(here: Hashable, one: Prediction, other: Prediction) -> Items:
         )
         if gaps := gathered(signed):
             break
-    return min(gaps, key=lambda event: event != (("o", here),))  # type: ignore[return-value]
+    return min(gaps, key=lambda event: event != (("o", here),))

@@ -10,7 +10,7 @@ from itertools import product
 from operator import add
 from typing import NamedTuple
 
-from symmdp.algebra import Exact, Rational, total
+from symmdp.algebra import Exact, total, variables
 from symmdp.algebra.dominance import Pruning, prune
 from symmdp.algebra.extremes import Value
 from symmdp.algebra.recurrence import Recurrence
@@ -20,8 +20,8 @@ from symmdp.model.events import sensor
 from symmdp.progress import tracked
 from symmdp.solve.events import ONE, ZERO, Weights, gathered, outcomes
 
-MAX_BELIEFS = 10_000  # that one answer may meet; a symbolic one counts as ten
-MAX_CANDIDATES = 400_000  # entries of the α-vectors that are put to the test, over all the stages
+MAX_BELIEFS = 20_000  # that one answer may meet; a symbolic one counts as ten
+MAX_OPERATIONS = 20_000_000  # in building and pruning α-vectors, over all the stages
 
 Vector = tuple[Exact, ...]
 
@@ -80,7 +80,7 @@ class Beliefs:
         """The weights as a multiple of a numbered belief. They are not scaled if that could divide by 0."""
         mass = total(weights.values())
         scaled = {s: w / mass for s, w in weights.items()}
-        symbolic = not all(isinstance(x, Rational) for x in scaled.values())
+        symbolic = variables(*scaled.values())
         if symbolic and not all(self.mdp.domain.holds(x, ">=") for x in scaled.values()):
             mass, scaled = ONE, dict(weights)
         key = tuple(sorted((self.mdp.index[s], x) for s, x in scaled.items()))
@@ -141,7 +141,7 @@ class Planner:
     """The plans that are needed at each stage, with every pruning that was done, in order."""
 
     def __init__(self, mdp: MDP, k: int) -> None:
-        self.mdp, self.room = mdp, MAX_CANDIDATES
+        self.mdp, self.room = mdp, MAX_OPERATIONS
         self.prunings: list[Pruning] = []
         self.stages = [[Plan(tuple(mdp.terminal.get(s, ZERO) for s in mdp.states))]]
         for _ in tracked(range(k), "α-vectors", k):
@@ -158,7 +158,7 @@ class Planner:
                 tuple(mdp.discount * _dot(rows.get(s, {}), alpha) for s in mdp.states) for alpha in later
             )
             parts = self._pruned([Plan(vector, a, ((o, j),)) for j, vector in enumerate(vectors)])
-            self._spend(len(plans) * len(parts))
+            self._spend(len(plans) * len(parts) * len(mdp.states) ** 2 * 5)
             plans = self._pruned(
                 [
                     Plan(tuple(map(add, x.vector, y.vector)), a, x.then + y.then)
@@ -167,16 +167,15 @@ class Planner:
             )
         return plans
 
-    def _spend(self, vectors: int) -> None:
-        self.room -= vectors * len(self.mdp.states)
+    def _spend(self, operations: int) -> None:
+        self.room -= operations
         if self.room < 0:
             raise LimitError(
-                f"the α-vectors are past the limit of {MAX_CANDIDATES:,} entries with {len(self.stages)} "
-                f"decisions left; ask for at most {len(self.stages) - 1}"
+                f"the α-vectors are past the limit of {MAX_OPERATIONS:,} operations with {len(self.stages)} "
+                "decisions left; ask for fewer decisions"
             )
 
     def _pruned(self, plans: Sequence[Plan]) -> list[Plan]:
-        self.prunings.append(
-            prune([tuple(-x for x in p.vector) if self.mdp.minimise else p.vector for p in plans])
-        )
+        vectors = [tuple(-x for x in plan.vector) if self.mdp.minimise else plan.vector for plan in plans]
+        self.prunings.append(prune(vectors, self._spend))
         return [plans[i] for i in self.prunings[-1].kept]

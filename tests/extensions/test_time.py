@@ -1,0 +1,91 @@
+import random
+from fractions import Fraction as F
+
+import pytest
+import sympy as sp
+
+import symmdp as sm
+from tests.extensions.reference import exact, random_model
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_stages_match_backward_induction(seed):
+    models = [random_model(seed + 2 * t) for t in range(3)]
+    terminal, states = models[0]["terminal"], list(models[0]["policy"])
+    stages, plan = ([model[key] for model in models] for key in ("transitions", "policy"))
+    mdp = sm.MDP(stages=stages, terminal=terminal, discount="1/2", policies={"given": plan})
+    best = given = dict.fromkeys(states, 0) | terminal
+
+    def Q(rows, V, s, a):
+        return sum(p * (r + F(V[t], 2)) for origin, b, t, p, r in rows if (origin, b) == (s, a))
+
+    for rows, policy in zip(stages[::-1], plan[::-1], strict=True):
+        best = {s: max(Q(rows, best, s, a) for a in "ab") for s in states} | terminal
+        given = {s: sum(w * Q(rows, given, s, a) for a, w in policy[s].items()) for s in states} | terminal
+    for s in states:
+        assert (sm.optimal(mdp)[s, 0], sm.value(mdp, "given")[s, 0]) == (best[s], given[s])
+
+
+def test_formulas_in_the_time():
+    sale = sm.load("sale")
+    assert exact(sm.ask(sale, "J")) == F(29, 3)
+    assert [sm.optimal(sale).policy["unsold", t] for t in range(3)] == ["dear", "dear", "cheap"]
+    rising = sm.MDP(
+        chain=[("s", "s", 1, "c*t")], time="t", horizon=3, state_rewards={"s": "2^t"}, parameters=["c"]
+    )
+    c, gamma = sp.symbols("c gamma")
+    assert sp.expand(sm.ask(rising, "V(s, 0)").exact - 1 - (c + 2) * gamma - (2 * c + 4) * gamma**2) == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_uniformisation_matches_the_generator(seed):
+    rng, n, beta = random.Random(seed), 3, sp.Symbol("beta")
+    rates = {(i, j): (rng.randint(1, 4), rng.randint(-2, 2)) for i in range(n) for j in range(n) if i != j}
+    earning = {i: rng.randint(0, 5) for i in range(n)}
+    G = sp.Matrix(n, n, lambda i, j: rates.get((i, j), (0, 0))[0])
+    G -= sp.diag(*(G * sp.ones(n, 1)))
+    flow = sp.Matrix(
+        [earning[i] + sum(q * r for (s, _), (q, r) in rates.items() if s == i) for i in range(n)]
+    )
+    rows = [(i, "go", j, q, r) for (i, j), (q, r) in rates.items()]
+    for clock in (None, 20):
+        V = sm.value(mdp := sm.MDP(rates=rows, reward_rates=earning, clock=clock))
+        assert V.verdict == "verified"
+        assert (
+            ((beta * sp.eye(n) - G) * sp.Matrix([V[i] for i in range(n)]) - flow)
+            .applyfunc(sp.cancel)
+            .is_zero_matrix
+        )
+        assert (sp.Matrix([[sm.stationary(mdp)[i] for i in range(n)]]) * G).is_zero_matrix
+
+
+def test_symbolic_rates():
+    up, down = sp.symbols("lambda mu", positive=True)
+    mdp = sm.MDP(rates=[("on", "off", down), ("off", "on", up)], reward_rates={"on": 1}, discount_rate=1)
+    assert sp.cancel(sm.value(mdp)["on"] - (1 + up) / (1 + up + down)) == 0
+    assert sm.stationary(mdp)["on"] == up / (up + down)
+    assert (
+        sm.MDP(rates=[("a", "b", 3), ("b", "a", 1)], discount_rate=1).discount
+        == sm.MDP(arms={1: 1}, discount=0.75).discount
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("time: t\nchain: [[s, s, 1, t]]", "line 1: a model with a time needs a horizon"),
+        ("time: t\nhorizon: 2\nchain:\n- [s, s, 1, 1/t]", "line 4: at time 0, .*division by zero"),
+        ("time: t\nhorizon: 3\nchain: [[s, s, t/2], [s, s, 1/2]]", r"\(s, 0\) sum to 1/2"),
+        ("time: t\nhorizon: 999999999\nchain: [[s, s, 1]]", "line 2: .*past the limit"),
+        ("stages: [[[s, a, s, 1, 0]]]\nhorizon: 2", "line 2: there are 1 stages"),
+        ("rates:\n- [a, b, -1]\n- [b, a, 1]", "line 2: the rate -1 can be negative"),
+        ("rates: [[a, b, 3], [b, a, 1]]\nclock: 2", "line 2: the clock must be as fast as state a"),
+        ("rates: [[a, a, 3]]\ndiscount: 0.9", "line 2: a model with rates has no discount"),
+        ("chain: [[a, a, 1]]\nclock: 2", "line 2: clock goes with rates"),
+        ("arms: {left: 5}", "line 1: .*for a sure reward"),
+    ],
+)
+def test_refusals(tmp_path, text, cause):
+    (path := tmp_path / "model.yaml").write_text(text)
+    with pytest.raises(sm.InputError, match=cause):
+        sm.load(path)
