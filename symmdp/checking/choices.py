@@ -110,7 +110,7 @@ def policy_table(mdp: MDP, chosen: Term) -> list[tuple[Name, Term]]:
     raise InputError("a whole policy needs an action for each state, as in {high: wait, low: search}")
 
 
-def subjects(statement: Term, mdp: MDP) -> dict[Term, Term]:
+def subjects(statement: Term, mdp: MDP) -> dict[Quantity, Term]:
     """Each π(s) that a statement gives, with what it gives."""
     chooser, chosen = sides(statement)
     if not isinstance(chooser, Quantity) or is_choice(chosen) or is_a(statement, "!="):
@@ -124,7 +124,6 @@ def unattained(statement: Term, mdp: MDP) -> Judgement | None:
     """At γ = 1 an action may tie, and yet be taken by no optimal policy. A set of ties commits to none."""
     taken: dict[Hashable, Hashable] = {}
     for x, chosen in subjects(statement, mdp).items():
-        assert isinstance(x, Quantity)
         only = operands(chosen, "set") if is_whole_policy(statement) else (chosen,)
         if (x.policy, x.steps) == ("*", None) and len(only) == 1 and not is_a(only[0], "set", "cases"):
             taken[state_of(mdp, x)] = mdp.action(state_of(mdp, x), name_of(only[0]).text)

@@ -18,12 +18,12 @@ MAX_OWN_UNKNOWNS = 12  # that are solved for together; any others have their tru
 
 
 def model_equations(mdp: MDP, x: Term) -> list[Apply]:
-    """The equation that defines x and, for a state's value, the one that uses its action values."""
+    """The equation that defines x, and any other by which it is usually found."""
     if not isinstance(x, Quantity):
         return []
     if (model_equations, x) not in mdp.cache:
         try:
-            found = [definition(mdp, x), *through_actions(mdp, x)]
+            found = [definition(mdp, x), *through_actions(mdp, x), *complement(mdp, x)]
         except (Refuted, Unknown, InputError):
             found = []
         mdp.cache[model_equations, x] = [equation(x, Expansion(mdp)(right)) for right in found]
@@ -37,6 +37,12 @@ def through_actions(mdp: MDP, x: Quantity) -> list[Term]:
     if x.policy == "*":
         return [joined("min" if mdp.minimise else "max", values)]
     return [joined("+", (replace(value, kind="pi") * value for value in values))]
+
+
+def complement(mdp: MDP, x: Quantity) -> list[Term]:
+    """A belief is 1 less the belief in every other state."""
+    others = (replace(x, args=(s, *x.args[1:])) for s in names(mdp, *mdp.states) if s != x.args[0])
+    return [1 - joined("+", others)] if x.kind == "b" else []
 
 
 def system(wanted: Iterable[Term], pick: Callable[[Term], Apply | None]) -> dict[Term, Apply]:

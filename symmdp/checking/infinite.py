@@ -1,6 +1,7 @@
-"""Statements in which a value may be ∞, −∞ or undefined."""
+"""Statements whose values are by cases, and may be ∞, −∞ or undefined in some of them."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from symmdp.algebra import NOT_FINITE, Region
 from symmdp.algebra.formula import SIGNS
@@ -15,13 +16,13 @@ from symmdp.syntax.term import (
     Apply,
     Term,
     apply,
-    branches,
     is_a,
     joined,
     substitute,
     subterms,
 )
 
+MAX_PARTS = 400
 ENDS = {1: INFINITY, -1: -INFINITY}
 DIRECTION = {INFINITY: 1, -INFINITY: -1}
 Decide = Callable[[Term, Region], bool | None]
@@ -31,23 +32,42 @@ def is_finite(x: Term) -> bool:
     return not any(is_a(y, "oo", "undefined") for y in subterms(x))
 
 
-def decide_extended(statement: Term, region: Region, decide_finite: Decide) -> bool | None:
-    """Splits the region until each value is finite throughout or nowhere, and compares the infinite ones."""
-    if is_finite(statement):
-        return decide_finite(statement, region)
-    split = next(
-        (x for x in subterms(statement) if is_a(x, "cases") and not is_finite(x)),
-        None,
-    )
-    if split is None:
-        return decide_finite(compared(statement, region), region)
-    outcomes = []
-    for value, condition in branches(split) if len(split.args) > 2 else [split.args]:
-        if not (part := region.where(condition)).is_empty():
-            outcomes.append(decide_extended(substitute(statement, {split: value}), part, decide_finite))
-        region = region.where(apply("not", condition))
-    outcomes.append(region.is_empty())
-    return False if False in outcomes else all(outcomes) or None
+def decide_by_parts(
+    statement: Term, region: Region, decide_finite: Decide, one_variable: bool
+) -> bool | None:
+    """Splits the region until each value is finite throughout or nowhere, and compares the infinite ones.
+
+    With `one_variable`, every formula by cases and every maximum is split, so that roots alone decide.
+    """
+    outcomes, waiting = [], [(statement, region)]
+    for x, part in islice(waiting, MAX_PARTS):
+        if not (split := choice_in(x, one_variable)):
+            outcomes.append(decide_finite(x if is_finite(x) else compared(x, part), part))
+            if outcomes[-1] is False:
+                return False
+            continue
+        for value, condition in options(split):
+            if not (taken := part.where(condition)).is_empty():
+                waiting.append((substitute(x, {split: value}), taken))
+            part = part.where(apply("not", condition))
+        if part.is_empty() is False:
+            return False
+    return (len(waiting) <= MAX_PARTS and all(outcomes)) or None
+
+
+def choice_in(x: Term, every: bool) -> Apply | None:
+    """The outermost formula by cases, or else the innermost maximum, that is to be split."""
+    found = [y for y in subterms(x) if is_a(y, "cases") and (every or not is_finite(y))]
+    extremes = [y for y in subterms(x) if is_a(y, "max", "min", "abs") and every and is_finite(y)]
+    return next(iter([*found, *reversed(extremes)]), None)
+
+
+def options(x: Apply) -> list[tuple[Term, Term]]:
+    if x.op == "cases":
+        return list(zip(x.args[::2], x.args[1::2], strict=True))
+    args = (x.args[0], -x.args[0]) if x.op == "abs" else x.args
+    op = "<=" if x.op == "min" else ">="
+    return [(a, joined("and", (apply(op, a, b) for b in args[i + 1 :]))) for i, a in enumerate(args)]
 
 
 def compared(statement: Term, region: Region) -> Term:

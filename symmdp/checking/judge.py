@@ -11,7 +11,8 @@ from symmdp.checking.dots import dots_summed
 from symmdp.checking.equations import model_equations
 from symmdp.checking.expansion import Expansion, labelling
 from symmdp.checking.following import Work, rearranges
-from symmdp.checking.lines import Claim
+from symmdp.checking.lines import Claim, Line, read_lines
+from symmdp.checking.own_policies import OwnPolicies
 from symmdp.checking.rounding import (
     exactly,
     oriented,
@@ -43,20 +44,35 @@ INSTANCES = (2, 1, *range(3, 101))  # the first three that the assumptions allow
 CARRIED = 50  # the latest claims, whose errors are followed into a line with conditions of its own
 
 
+def spare_letters(mdp: MDP) -> list[str]:
+    """The letters that any working may use, except those that the model has taken."""
+    return [x for x in (*INDICES, *MATRICES, mdp.notation.discount) if x not in mdp.vocabulary.symbols]
+
+
 def vocabulary_of(mdp: MDP) -> Vocabulary:
-    """The model's names, with the letters that any working may use."""
-    letters = (*mdp.vocabulary.symbols, *INDICES, *MATRICES, mdp.notation.discount)
-    return replace(mdp.vocabulary, symbols=tuple(dict.fromkeys(letters)))
+    return replace(mdp.vocabulary, symbols=(*mdp.vocabulary.symbols, *spare_letters(mdp)))
 
 
 class Judge:
-    def __init__(self, mdp: MDP) -> None:
-        self.mdp = mdp
+    def __init__(self, mdp: MDP, text: str = "") -> None:
+        self.mdp, self.text = mdp, text
         self.work = Work(Setting(mdp, mdp.domain))
         self.under: dict[tuple[Term, ...], Work] = {(): self.work}
         self.stated: list[tuple[Claim, int]] = []
+        self.policies, self.has_new_policy = OwnPolicies(mdp, text), False
+
+    def read(self) -> Iterator[Line]:
+        vocabulary = replace(vocabulary_of(self.mdp), policies=(*self.mdp.policies, *self.policies.tables))
+        return read_lines(self.text, vocabulary, spare_letters(self.mdp))
 
     def judge(self, claim: Claim, number: int) -> Judgement:
+        if self.policies.define(claim.about_first):
+            self.has_new_policy = True
+            if claim.link == claim.about_first:
+                return Judgement("correct", ("This is taken as the policy's definition.",))
+        if self.has_new_policy:
+            self.mdp = self.work.setting.mdp = self.policies.model()
+            self.under, self.has_new_policy = {(): self.work}, False
         judgement = self.within(self.work_under(claim.given), claim, number)
         if not claim.given:
             self.stated.append((claim, number))

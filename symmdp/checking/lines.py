@@ -1,48 +1,49 @@
 """What each line of a piece of working claims. Nothing is judged here."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
 
+from symmdp.checking.abbreviations import Abbreviations
+from symmdp.checking.chains import LINKS, chains, composed, from_first, has_quantity, is_simple
 from symmdp.checking.page import Row, rows, sub_rows
 from symmdp.checking.prose import ARROW, RELATION, Part, parts, without_margin
 from symmdp.errors import InputError, LimitError
-from symmdp.syntax import TwoReadings, Vocabulary, canonical, parse, to_text
+from symmdp.syntax import TwoReadings, Vocabulary, parse, to_text
 from symmdp.syntax.grammar import is_statement
-from symmdp.syntax.parsing import MAX_LENGTH, shallow
+from symmdp.syntax.parsing import MAX_LENGTH
 from symmdp.syntax.plain import outside_brackets
 from symmdp.syntax.term import (
-    RELATIONS,
+    TRUE,
     Apply,
     Num,
-    Quantity,
-    Sym,
     Term,
     apply,
+    free_symbols,
     is_a,
     joined,
     operands,
-    substitute,
-    subterms,
 )
 
-SUPPOSING = {
-    "let",
-    "assume",
-    "suppose",
-    "take",
-    "set",
-    "put",
-    "assuming",
-    "define",
-    "write",
-    "denote",
+ASSUMING = {"assume", "assuming", "suppose"}
+SETTING = {"let", "take", "set", "put"}
+NAMING = {*SETTING, "define", "write", "denote", "call", "where"}
+CONDITIONAL = {
+    "at",
+    "for",
+    "with",
+    "when",
     "where",
+    "if",
+    "taking",
+    "setting",
+    "substituting",
+    "using",
+    "given",
 }
-CONDITIONAL = {"at", "for", "with", "when", "if", "taking", "setting", "substituting", "using", "given"}
-NEW_NAME = re.compile(r"[^\W\d_]+[0-9]*(?:_(?:\{\w+\}|\w+))?'*")
-LINKS = (*RELATIONS, "~", "in")
+LATER_CASE = re.compile(r"\belse if\b|^[^{]*\botherwise\W*$")
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,11 @@ class Line:
     fault: str = ""  # why it cannot be read
 
 
-def read_lines(text: str, vocabulary: Vocabulary, conditions: bool = False) -> Iterator[Line]:
+def read_lines(
+    text: str, vocabulary: Vocabulary, spare: Collection[str] = (), conditions: bool = False
+) -> Iterator[Line]:
     """The lines that hold mathematics. With `conditions`, γ > 1/2 is a claim and never an assumption."""
-    reader = Reader(vocabulary, conditions)
+    reader = Reader(Abbreviations(vocabulary, spare), conditions)
     found = rows(text)
     bullets = sum(row.text.lstrip().startswith("- ") for row in found) > 1
     for row, following in pairwise([*found, Row(0, "")]):
@@ -83,174 +86,146 @@ def read_lines(text: str, vocabulary: Vocabulary, conditions: bool = False) -> I
 class Reader:
     """Keeps what one line leaves to the next: abbreviations, assumptions and the chain so far."""
 
-    def __init__(self, vocabulary: Vocabulary, conditions: bool) -> None:
-        self.vocabulary, self.conditions = vocabulary, conditions
-        self.abbreviations: dict[Term, Term] = {}
+    def __init__(self, names: Abbreviations, conditions: bool) -> None:
+        self.names, self.conditions = names, conditions
+        self.first, self.last, self.relation = "", "", "="  # the ends of the chain, and how they are related
+        self.equivalent: Term | None = None  # the condition that a chain of ⇔ starts from
         self.assumptions: tuple[Term, ...] = ()
-        self.first, self.relation = "", "="  # the chain's first expression, and how the last relates to it
-        self.last = ""
         self.given: tuple[Term, ...] = ()  # the conditions of the last statement
         self.folds: list[tuple[Term, ...]] = []  # those of the rows that this one is folded under
-        self.passed: list[Term] = []  # those of the earlier cases, where each case has a row
+        self.passed: list[Term] = []  # that the earlier cases fail, where each case has a row
 
     def line(self, row: Row, following: str) -> Line | None:
         if len(row.text) > MAX_LENGTH:
             raise LimitError(f"this line is longer than the limit of {MAX_LENGTH:,} characters")
-        self.folds = [*self.folds, *[self.given] * row.depth][: row.depth]
-        is_later_case = re.search(
-            r"\belse if\b|^[^{]*\botherwise\W*$", row.text
-        ) and " if " not in row.text.replace("else if", "")
-        self.passed = [*self.passed, apply("not", joined("and", self.given))] if is_later_case else []
-        stretches = (
-            part
-            for text in sub_rows(row.text.replace("else if", "if"))
-            for part in parts(text, self.vocabulary)
-        )
-        if not (found := [piece for part in stretches for piece in arrows(part)]):
+        if not (found := self.parts_of(row)):
             return self.opening(row, following)
         if row.text.startswith("- "):
             raise InputError("the first - could be a bullet or a minus sign; drop it, or the space after it")
         if equivalence := self.equivalence(found):
             return Line(row.number, row.text, equivalence, tuple(self.claims(equivalence, "", [], 0)))
-        definitions, stated, conditions = self.sorted(found)
+        definitions, stated, conditions = self.classified(found)
         shown = joined("and", [*definitions, *(x for x, _ in stated)])
-        if not stated or SUPPOSING.intersection(found[0].words):
-            self.assumptions = superseded(self.assumptions, [*map(self.written_out, conditions)])
+        is_lasting = (ASSUMING | SETTING).intersection(found[0].words[-3:])
+        if not (stated or definitions or is_lasting) and len(found[0].words) > 3:
+            return None  # a sentence that mentions a value in passing
+        if is_lasting or not stated:
+            self.assumptions = superseded(self.assumptions, [*map(self.names.written_out, conditions)])
             shown, conditions = joined("and", [*conditions, shown]), []
         claims = (claim for i, each in enumerate(stated) for claim in self.claims(*each, conditions, i))
         shown = Apply("=>", (joined("and", conditions), shown)) if conditions else shown
         return Line(row.number, row.text, shown, tuple(claims))
 
-    def sorted(self, found: list[Part]) -> tuple[list[Term], list[tuple[Term, str]], list[Term]]:
+    def parts_of(self, row: Row) -> list[Part]:
+        self.folds = [*self.folds, *[self.given] * row.depth][: row.depth]
+        is_later_case = LATER_CASE.search(row.text) and " if " not in row.text.replace("else if", "")
+        self.passed = [*self.passed, apply("not", joined("and", self.given))] if is_later_case else []
+        texts = sub_rows(row.text.replace("else if", "if"))
+        return [
+            piece for text in texts for part in parts(text, self.names.vocabulary) for piece in arrows(part)
+        ]
+
+    def classified(self, found: list[Part]) -> tuple[list[Term], list[tuple[Term, str]], list[Term]]:
         """A line's abbreviations, its statements with the relations they continue, and its conditions."""
-        definitions, stated, conditions = [], [], []
+        definitions: list[Term] = []
+        stated, conditions = [], []
         for part, after in pairwise([*found, Part((), "")]):
-            if defined := self.abbreviate(part):
-                definitions += defined
+            if (NAMING.intersection(part.words) or ":=" in part.text) and (
+                new := self.names.define(part.text)
+            ):
+                definitions += new
+                self.remember(new[-1], "")
                 continue
             continued = bool(RELATION.match(part.text))
-            x = self.statement(part.text, continued)
-            if not continued and self.is_supposed(x, part, after):
+            x = self.continuation(part.text) if continued else self.statement(part.text)
+            if not continued and self.is_supposed(self.names.written_out(x), part, after):
                 conditions.append(x)
             else:
                 stated.append((x, self.relation if continued else ""))
-                self.remember(x, continued)
+                self.remember(*stated[-1])
         return definitions, stated, conditions
 
+    def is_supposed(self, x: Term, part: Part, after: Part) -> bool:
+        if ASSUMING.intersection(part.words[-3:]):
+            return self.names.vocabulary.general or (bool(free_symbols(x)) and not has_quantity(x))
+        if SETTING.intersection(part.words[-3:]):
+            return self.names.vocabulary.general or is_simple(x)
+        announced = CONDITIONAL.intersection(part.words[-2:]) or after.words == ("⇒",)
+        return bool(announced) and not self.conditions and is_simple(x)
+
     def equivalence(self, found: list[Part]) -> Term | None:
-        """A statement and the range of the parameters in which it holds, with ⇔ between them."""
-        if self.conditions or len(found) != 2 or found[1].words != ("⇔",) or RELATION.match(found[0].text):
+        """Conditions with ⇔ between them. Between equations, it starts a new statement as ⇒ does."""
+        earlier, self.equivalent = self.equivalent if found[0].words == ("⇔",) else None, None
+        linked = all(part.words == ("⇔",) for part in found[1:]) and not RELATION.match(found[0].text)
+        if self.conditions or not linked or not (earlier or found[1:]):
             return None
-        sides = tuple(parse(part.text, self.vocabulary) for part in found)
-        return Apply("<=>", sides) if any(is_simple(self.written_out(side)) for side in sides) else None
+        first, *rest = [*filter(None, [earlier]), *(self.statement(part.text) for part in found)]
+        if not (earlier or any(is_simple(x) or is_a(x, "<", "<=", ">", ">=") for x in (first, *rest))):
+            return None
+        self.equivalent = first
+        return joined("and", (Apply("<=>", (first, x)) for x in rest))
 
     def opening(self, row: Row, following: str) -> Line | None:
         """An expression alone on its line, which the next line continues."""
-        if not RELATION.match(without_margin(sub_rows(following[:MAX_LENGTH])[0], self.vocabulary)):
+        vocabulary = self.names.vocabulary
+        if not RELATION.match(without_margin(sub_rows(following[:MAX_LENGTH])[0], vocabulary)):
             return None
-        text = without_margin(sub_rows(row.text)[0], self.vocabulary)
+        text = without_margin(sub_rows(row.text)[0], vocabulary)
         try:
-            x = parse(text, self.vocabulary)
+            x = parse(text, vocabulary)
         except InputError:
             return None
         self.first, self.last, self.relation, self.given = text, text, "=", ()
         return Line(row.number, row.text, x)
 
-    def statement(self, text: str, continued: bool) -> Term:
-        if not continued:
-            start = RELATION.search(outside_brackets(text))
-            self.first, self.last, self.relation = text[: start.start()].rstrip(":") if start else "", "", "="
-            self.given = ()
-        elif not self.first:
+    def statement(self, text: str) -> Term:
+        """Even if it cannot be read, its left side can be continued."""
+        start = RELATION.search(outside_brackets(text))
+        self.first = text[: start.start()].rstrip(":") if start else ""
+        self.last, self.relation, self.given = "", "=", ()
+        return one_reading(text, self.names.vocabulary)
+
+    def continuation(self, text: str) -> Term:
+        """A claim about the chain's first expression or, after ≤ and then ≥, about its last."""
+        if not self.first:
             raise InputError("there is no line above for this one to continue")
-        x = one_reading(f"{self.first} {text}" if continued else text, self.vocabulary)
-        if not is_statement(x):
-            raise InputError(f"{to_text(x)} states nothing")
-        if continued and not composed(self.relation, getattr(operands(x, "and")[0], "op", "=")) and self.last:
+        x = one_reading(f"{self.first} {text}", self.names.vocabulary)
+        link = operands(x, "and")[0]
+        if is_a(link, *LINKS) and not composed(self.relation, link.op) and self.last:
             self.first, self.relation = self.last, "="
-            return self.statement(text, continued)
+            return self.continuation(text)
         return x
 
-    def remember(self, x: Term, continued: bool) -> None:
-        body = x.children[1] if is_a(x, "=>") else x
-        *earlier, chain = chains(body)
-        if chain[0].op in LINKS:
-            relation = self.relation if continued and not earlier else "="
-            for link in chain:
-                relation = composed(relation, link.op)
-            self.first, self.last, self.relation = (
-                to_text(chain[0].args[0]),
-                to_text(chain[-1].args[1]),
-                relation,
-            )
+    def remember(self, x: Term, so_far: str) -> None:
+        *earlier, chain = chains(x.args[1] if is_a(x, "=>") else x) or [[x]]
+        if is_a(chain[0], *LINKS):
+            ops = (link.op for link in chain if isinstance(link, Apply))
+            self.relation = reduce(composed, ops, "=" if earlier else so_far or "=")
+            self.first, self.last = to_text(chain[0].args[0]), to_text(chain[-1].children[1])
 
     def claims(self, x: Term, so_far: str, conditions: list[Term], place: int) -> Iterator[Claim]:
-        x = self.written_out(x)
-        own = [*(self.given if so_far else ()), *map(self.written_out, conditions)]
+        x = self.names.written_out(x)
+        own = [*(self.given if so_far else ()), *map(self.names.written_out, conditions)]
         if is_a(x, "=>"):
             own, x = [*own, x.args[0]], x.args[1]
         self.given = tuple(own)
         given = superseded(self.assumptions, [*sum(self.folds, ()), *self.passed, *own])
-        if not isinstance(x, Apply):
-            yield Claim(x, x, given, place)
-            return
-        for chain in chains(x):
-            relation = so_far or "="
-            for link in chain:
-                relation = composed(relation, link.op) if link.op in LINKS else ""
-                whole = Apply(relation, (chain[0].args[0], link.args[1])) if relation else link
+        for i, chain in enumerate(chains(x)):
+            for link, whole in zip(chain, from_first(chain, "=" if i else so_far or "="), strict=True):
                 yield Claim(whole if link is chain[0] else link, whole, given, place)
-            so_far = ""
-
-    def is_supposed(self, x: Term, part: Part, after: Part) -> bool:
-        if SUPPOSING.intersection(part.words) and "where" not in part.words:
-            return self.vocabulary.general or not has_quantity(self.written_out(x))
-        announced = {*CONDITIONAL, "where"}.intersection(part.words[-2:]) or after.words == ("⇒",)
-        return bool(announced) and not self.conditions and is_simple(self.written_out(x))
-
-    def abbreviate(self, part: Part) -> list[Term]:
-        """Reads "let x = V(S0), y = V(S2)", and keeps the new names."""
-        if not SUPPOSING.intersection(part.words) and ":=" not in part.text:
-            return []
-        defined: list[Term] = []
-        cuts = [found.span() for found in re.finditer(r"[,;] (?:and )?| and ", outside_brackets(part.text))]
-        for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(part.text), 0)]):
-            sides = [side.strip() for side in re.split(":?=", part.text[start:end])]
-            names = [side for side in sides if self.is_new_name(side)]
-            if len(sides) < 2 or not names:
-                return []
-            name, meaning = Sym(canonical(names[0])), parse(sides[names[0] == sides[0]], self.vocabulary)
-            self.abbreviations[name] = self.written_out(meaning)
-            self.vocabulary = replace(self.vocabulary, symbols=(*self.vocabulary.symbols, name.name))
-            self.first, self.relation = names[0], "="
-            defined += [Apply("=", (name, meaning))] if len(sides) == 2 else []
-        return defined if len(defined) == len(cuts) + 1 else []
-
-    def is_new_name(self, text: str) -> bool:
-        if not NEW_NAME.fullmatch(text):
-            return False
-        name = canonical(text)
-        return Sym(name) in self.abbreviations or name not in self.vocabulary.symbols
-
-    def written_out(self, x: Term) -> Term:
-        if not self.abbreviations:
-            return x
-        x = substitute(x, self.abbreviations)
-        if next(islice(subterms(x), MAX_LENGTH, None), None):
-            raise LimitError(
-                f"with its abbreviations written out, this is past the limit of {MAX_LENGTH:,} terms"
-            )
-        return shallow(x)
 
 
 def one_reading(text: str, vocabulary: Vocabulary) -> Term:
-    """Two readings do no harm where they are plainly the same, as those of max(1,2, 3) are."""
+    """A statement. Two readings do no harm where they are plainly the same, as those of max(1,2, 3) are."""
     try:
-        return parse(text, vocabulary)
+        x = parse(text, vocabulary)
     except TwoReadings as error:
         if len(set(map(greatest_taken, error.readings))) > 1:
             raise
-        return error.readings[0]
+        x = error.readings[0]
+    if not is_statement(x):
+        raise InputError(f"{to_text(x)} states nothing")
+    return x
 
 
 def greatest_taken(x: Term) -> Term:
@@ -274,38 +249,7 @@ def arrows(part: Part) -> Iterator[Part]:
         yield Part(words, text)
 
 
-def chains(x: Term) -> list[list[Apply]]:
-    """The conjuncts of x, with those together that were written as one chain."""
-    found: list[list[Apply]] = []
-    for link in operands(x, "and"):
-        link = link if isinstance(link, Apply) else Apply("and", (link,))
-        linked = found and {link.op, found[-1][-1].op} <= set(LINKS) and found[-1][-1].args[1] == link.args[0]
-        found[-1:] = [[*found[-1], link]] if linked else [*found[-1:], [link]]
-    return found
-
-
-def composed(first: str, second: str) -> str:
-    """How a relates to c, given how a relates to b and b to c. It is empty where nothing follows."""
-    if "=" in (first, second):
-        return second if first == "=" else first
-    for strongest_first in (("<", "<=", "~"), (">", ">=", "~")):
-        if first in strongest_first and second in strongest_first:
-            return min(first, second, key=strongest_first.index)
-    return ""
-
-
-def has_quantity(x: Term) -> bool:
-    return any(isinstance(y, Quantity) for y in subterms(x))
-
-
-def is_simple(x: Term) -> bool:
-    """Whether x only says where parameters lie, as 0 < γ ≤ 1/2 does."""
-    links = operands(x, "and")
-    bare = all(any(isinstance(side, Sym) for side in link.children) for link in links)
-    return bare and not has_quantity(x) and all(is_a(link, *LINKS) for link in links)
-
-
 def superseded(old: tuple[Term, ...], new: list[Term]) -> tuple[Term, ...]:
     """The new assumptions, with the old ones about other symbols."""
-    about = [{y for y in subterms(x) if isinstance(y, Sym)} for x in new]
-    return (*(x for x in old if {y for y in subterms(x) if isinstance(y, Sym)} not in about), *new)
+    about = list(map(free_symbols, new))
+    return (*(x for x in old if free_symbols(x) not in about), *(x for x in new if x != TRUE))

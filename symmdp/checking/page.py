@@ -21,6 +21,7 @@ WORDS = re.compile(
     r"(?<![\\·])\b(?!gamma|alpha|beta|and|or)[A-Za-z]{2,} (?!gamma|alpha|beta|and|or)[A-Za-z]{2,}\b"
 )
 CASE = re.compile(r"(?:(?:else )?if\b|otherwise\b)")
+VALUE = re.compile(r"[VvUQqπ][*^_(]")
 MACRO = re.compile(r"\\(mdpline|mdpwide|h?phantom)(?=\{)")
 RECENT = 200  # lines of one row that are searched for an open bracket or a condition
 MARGIN_COLUMN = 40  # a line that is indented further, and continues no chain, is the rest of a remark
@@ -91,26 +92,42 @@ def continues(above: list[str], line: str) -> bool:
     """Whether a line is more of the formula above."""
     if UNFINISHED.search(above[-1][-40:]) or GOES_ON.match(line):
         return True
-    deeper = indentation(line) >= indentation(above[0]) + 4
-    if deeper and is_condition(line) or deeper and above[-1].endswith((" and", " or")):
+    if indentation(line) >= indentation(above[0]) + 4:
+        return is_wrapped(above[-RECENT:], line)
+    return (above[-1].rstrip().endswith("=") or line.lstrip(" &")[:1] in "-−") and is_fragment(line)
+
+
+def is_wrapped(above: list[str], line: str) -> bool:
+    """Whether an indented line is there only because the one above grew too long."""
+    so_far = " ".join(part.strip() for part in above)
+    if is_condition(line) or any(is_condition(part) or re.search(r"  (else )?if ", part) for part in above):
         return True
-    if indentation(line) >= MARGIN_COLUMN:
-        return any(re.search(r"  (else )?if ", part) for part in above[-RECENT:])
-    formula = re.split(r"\S\s{3,}", line)[0]
-    hangs = deeper or above[-1].rstrip().endswith("=") or line.lstrip(" &")[:1] in "-−"
-    if hangs and not RELATED.search(formula) and not WORDS.search(formula) and "--" not in formula:
-        return True
-    return (
-        deeper and sum(1 if b in "([{" else -1 for b in re.findall(r"[][(){}]", "".join(above[-RECENT:]))) > 0
+    if indentation(line) >= MARGIN_COLUMN and not RELATED.match(line.lstrip()):
+        return False
+    *clauses, last = re.split(r"⇔|⇒| and\b| or\b", so_far)
+    hangs = (clauses and not RELATED.search(last)) or (
+        re.search(r"[<≤] \w$", last) and line.lstrip()[0] in "<≤"
     )
+    concludes = line.lstrip()[0] == "⇒" and VALUE.search(line) and not VALUE.search(so_far)
+    unclosed = sum(map(so_far.count, "([{")) > sum(map(so_far.count, ")]}"))
+    return bool(hangs or concludes or unclosed) or is_fragment(line)
+
+
+def has_words(text: str) -> bool:
+    return bool(WORDS.search(re.sub(r"\w+ real root( of)?", "", text)))
+
+
+def is_fragment(line: str) -> bool:
+    formula = re.split(r"\S\s{3,}", line)[0]
+    return not (RELATED.search(formula) or has_words(formula) or "--" in formula)
 
 
 def is_condition(line: str) -> bool:
-    return bool(CASE.match(line.lstrip())) and not WORDS.search(CASE.sub("", line))
+    return bool(CASE.match(line.lstrip())) and not has_words(CASE.sub("", line))
 
 
 def joined(lines: list[str]) -> str:
-    """A \\\\ between the lines is kept only in a matrix, and a long number may have been cut."""
+    r"""A \\ between the lines is kept only in a matrix, and a long number may have been cut."""
     if not any(map(TABLE.search, lines)):
         lines = [*(line.rstrip().removesuffix("\\\\") for line in lines[:-1]), lines[-1]]
     text = unwrapped("\n".join(line.strip() for line in lines).replace("\\allowbreak", ""))

@@ -122,8 +122,9 @@ def without_remark(text: str, vocabulary: Vocabulary) -> str:
         )
         if about_parameter:
             return f"{text[: len(outside)]}if {condition[1]}"
+    is_event = re.search(r"\b(Pr|P|p|E)$", outside.rstrip())
     is_aside = is_remark(inside, vocabulary) or (
-        RELATION.search(outside_brackets(inside)) and " if " not in inside
+        RELATION.search(outside_brackets(inside)) and " if " not in inside and not is_event
     )
     return without_remark(text[: len(outside)], vocabulary) if is_aside else text
 

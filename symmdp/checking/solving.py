@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from symmdp.algebra import to_term
 from symmdp.algebra.piecewise import MIRRORED
+from symmdp.checking.chains import has_quantity, is_simple
 from symmdp.checking.judge import Judge, statements, vocabulary_of
-from symmdp.checking.lines import Claim, has_quantity, is_simple
+from symmdp.checking.lines import Claim
 from symmdp.checking.mistakes import MISTAKES
 from symmdp.checking.repairs import variants
 from symmdp.checking.rounding import exactly, tolerance

@@ -26,7 +26,7 @@ from symmdp.algebra.formula import SIGNS
 from symmdp.algebra.polynomial import degrees
 from symmdp.answers.topics import answer, is_whole
 from symmdp.checking import series
-from symmdp.checking.infinite import decide_extended, is_finite
+from symmdp.checking.infinite import decide_by_parts, is_finite
 from symmdp.checking.stand_ins import StandIns
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError, LimitError
@@ -41,6 +41,7 @@ from symmdp.syntax.term import (
     Term,
     apply,
     branches,
+    free_symbols,
     is_a,
     subterms,
 )
@@ -190,7 +191,8 @@ class Setting:
                     return True
             except NotRational:
                 pass
-        return decide_extended(self.closed(statement, values), self.region, self.decide_finite)
+        statement = self.closed(statement, values)
+        return decide_by_parts(statement, self.region, self.decide_finite, len(free_symbols(statement)) <= 1)
 
     def decide_finite(self, statement: Term, region: Region) -> bool | None:
         stand_ins = StandIns(region, self.mdp.parameters, lambda x: self.exact(x, {}))

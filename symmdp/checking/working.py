@@ -6,9 +6,10 @@ from importlib import import_module
 from itertools import groupby
 
 from symmdp.answers.topics import entries, is_whole, read
+from symmdp.checking.chains import has_quantity
 from symmdp.checking.expansion import Expansion, unmarked
-from symmdp.checking.judge import Judge, vocabulary_of
-from symmdp.checking.lines import Claim, Line, has_quantity, read_lines
+from symmdp.checking.judge import Judge, spare_letters, vocabulary_of
+from symmdp.checking.lines import Claim, Line, read_lines
 from symmdp.checking.prose import RELATION
 from symmdp.checking.report import Check, CheckedLine
 from symmdp.checking.solving import SolvingJudge
@@ -114,8 +115,8 @@ def in_general(text: str) -> Check:
 
 def derived(mdp: MDP, text: str, ask: str | None) -> Check:
     wanted = ask and asked_for(mdp, read(mdp, ask))
-    judge = Judge(mdp)
-    lines = checked(read_lines(text, vocabulary_of(mdp)), link_by_link(judge.judge))
+    judge = Judge(mdp, text)
+    lines = checked(judge.read(), link_by_link(judge.judge))
     right = [x for x, verdict in judge.work.found.items() if verdict in ("correct", "rounded")]
     if not wanted:
         shown = [*map(unmarked, right)]
@@ -158,7 +159,7 @@ def solved(mdp: MDP, text: str, condition: str) -> Check:
             for _, claims in groupby(line.claims, lambda claim: claim.statement)
         )
 
-    lines = checked(read_lines(text, vocabulary_of(mdp), conditions=True), by_statement)
+    lines = checked(read_lines(text, vocabulary_of(mdp), spare_letters(mdp), conditions=True), by_statement)
     ending = ": the working solves it." if judge.solved else ": the working does not arrive at its solutions."
     return Check(lines, judge.solved, ("To solve ", judge.stated, ending), mdp.notation)
 

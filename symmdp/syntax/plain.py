@@ -17,7 +17,7 @@ def spellings(table: dict[str, str]) -> dict[str, str]:
 COMMANDS = spellings(
     {
         "": "left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr limits nolimits "
-        "displaystyle textstyle boxed underline rm bf it ! ( ) [ ]",
+        "displaystyle textstyle ensuremath boxed underline rm bf it ! ( ) [ ]",
         " ": ", ; : quad qquad enspace thinspace",
         "·": "cdot times",
         "*": "ast star",
