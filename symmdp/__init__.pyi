@@ -7,6 +7,7 @@ from .answers.beliefs import belief as belief
 from .answers.bellman import bellman as bellman
 from .answers.best import optimal as optimal
 from .answers.classes import classes as classes
+from .answers.comparison import compare as compare
 from .answers.control import control as control
 from .answers.iteration import policy_evaluation as policy_evaluation
 from .answers.iteration import q_iteration as q_iteration
@@ -18,8 +19,6 @@ from .answers.plot import save_plot as save_plot
 from .answers.plot_slider import slider as slider
 from .answers.policy_iteration import policy_iteration as policy_iteration
 from .answers.pomdp import alpha_vectors as alpha_vectors
-from .answers.preference import best_parameter as best_parameter
-from .answers.preference import compare as compare
 from .answers.programme import linear_programme as linear_programme
 from .answers.proofs import prove as prove
 from .answers.proofs import theorems as theorems
@@ -36,13 +35,17 @@ from .answers.tables import td_error as td_error
 from .answers.tables import value as value
 from .answers.trajectories import distribution as distribution
 from .answers.trajectories import trajectories as trajectories
+from .answers.tuning import best_parameter as best_parameter
 from .answers.variance import variance as variance
 from .answers.verify import verify as verify
 from .checking import check as check
 from .checking.magic import load_ipython_extension as load_ipython_extension
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
+from .exams.audit import audit as audit
+from .exams.grading import grade as grade
 from .explain.theorems import Proof as Proof
+from .exams.writing import exam as exam
 from .formats import convert as convert
 from .formats import examples as examples
 from .formats import load as load

@@ -12,6 +12,7 @@ from symmdp.algebra.piecewise import MIRRORED, Extended, Piece, agrees, written
 from symmdp.algebra.polynomial import build, monomials
 from symmdp.algebra.rational import Exact, RationalFunction, coefficients, factors, ratio, variables
 from symmdp.algebra.region import Region
+from symmdp.algebra.roots import sign_at
 from symmdp.algebra.spans import Span, Stretch, along, equal_on, line, same_ends, spans, united
 from symmdp.algebra.textbook import to_term
 from symmdp.syntax.term import (
@@ -51,7 +52,7 @@ def inequality(x: Exact, op: str) -> Term:
     for name in sorted(x.names, key=lambda name: name != "gamma"):
         constant, slope, *higher = coefficients(x, name)
         if not higher and not variables(slope):
-            return apply(op if slope > 0 else MIRRORED[op], Sym(name), to_term(-constant / slope))
+            return apply(op if sign_at(slope, 0) > 0 else MIRRORED[op], Sym(name), to_term(-constant / slope))
     terms = monomials(x.num).items()
     left, right = (ratio(x.names, build(x.names, {k: c * s for k, c in terms if c * s > 0})) for s in (1, -1))
     if not variables(left):

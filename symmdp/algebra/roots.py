@@ -251,7 +251,7 @@ def irrational(x: Term) -> Root | None:
             if not variables(denominator(value := evaluate(x, lambda _: variable("x")))):
                 a, b, *higher = *coefficients(value, "x"), 0
                 if b and not any(higher):
-                    return real_roots((variable("x") - a) ** 2 - b * b * d)[b > 0]  # type: ignore[return-value]
+                    return real_roots((variable("x") - a) ** 2 - b * b * d)[sign_at(b, 0) > 0]
     return None
 
 

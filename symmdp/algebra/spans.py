@@ -42,7 +42,7 @@ class Span(Region):
     @cached_property
     def sample(self) -> Real:
         """A simple rational inside the span, unless it is one point."""
-        return self.low if self.is_point else between(self.low, self.high)  # type: ignore[return-value]
+        return self.low if self.is_point else between(self.low, self.high)
 
     @cached_property
     def conditions(self) -> tuple[Term, ...]:  # type: ignore[override]
@@ -89,7 +89,7 @@ class Span(Region):
         if self.is_point:
             return [self]
         ends = [self.low, *sorted(set(filter(self.surrounds, points))), self.high]
-        parts = []
+        parts: list[Span] = []
         for low, high in pairwise(ends):
             if low is not None and (parts or self.closed[0]):
                 parts.append(self.at(low))
@@ -208,8 +208,12 @@ def along(stretches: Iterable[Stretch]) -> Exact | Term:
     return cases((written(value), joined("and", span.bounds(whole))) for span, value in found)
 
 
-def switches(stretches: Sequence[tuple[Span, object]]) -> list[Real]:
-    """The points of the range on whose two sides the values differ. The value at the point does not count."""
-    wide = [(span, value) for span, value in stretches if not span.is_point]
-    ends = [a.high for (a, x), (b, y) in pairwise(wide) if x != y and a.high is not None and a.high == b.low]
-    return [x for x in ends if any(span.includes(x) for span, _ in stretches)]
+def switches(*functions: Sequence[tuple[Region, object]]) -> list[Real]:
+    """The points of the range, ascending, on whose two sides some function that is given on spans differs."""
+    found: set[Real] = set()
+    for function in functions:
+        parts = [(span, value) for span, value in function if isinstance(span, Span)]
+        for (a, x), (b, y) in pairwise(part for part in parts if not part[0].is_point):
+            if x != y and a.high == b.low and any(span.includes(a.high) for span, _ in parts):
+                found.add(a.high)
+    return sorted(found)

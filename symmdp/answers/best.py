@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from symmdp.algebra import Span, variable
-from symmdp.answers.choice import Ties, asked_states, breakpoints, points_of, steady_actions
+from symmdp.algebra.spans import switches
+from symmdp.answers.choice import Ties, asked_states, breakpoints, steady_actions
 from symmdp.answers.optimal import confirmed, idle_actions
 from symmdp.answers.regions import PolicyRegion, regions_of
 from symmdp.answers.report import Report
@@ -105,7 +106,7 @@ class Best(Table):
     @cached_property
     def finding(self) -> Finding:
         """To confirm the optimal actions, the checker confirms the values of all the states at once."""
-        return judge(lambda: confirmed(self.model).check_ties(self._ties, points_of(self._ties)))
+        return judge(lambda: confirmed(self.model).check_ties(self._ties, switches(*self._ties.values())))
 
     def worked(self, method: str | None = None) -> Report:
         """The working, the values, the optimal actions and the verdict together."""

@@ -5,26 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
-from symmdp.algebra import Rational, Real, Region, Root, Span, real_to_term, to_sympy, written
+from symmdp.algebra import Real, Region, Span, real_to_term, to_sympy, written
 from symmdp.algebra.cover import formula
 from symmdp.algebra.spans import switches
-from symmdp.algebra.textbook import rounded
 from symmdp.answers.answer import Answer, Explain
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.certificate import Tied
 from symmdp.model.quantities import action_set, names, state_of
 from symmdp.proof.verdict import Finding
-from symmdp.render.document import Block, Paragraph, Table, equations
-from symmdp.syntax import to_source, to_text
+from symmdp.render.document import Block, Paragraph, equations
+from symmdp.render.policies import changes, is_long, roughly
+from symmdp.syntax import to_source
 from symmdp.syntax.term import Apply, Quantity, Sym, Term, Words, equation, joined, operands
 
 MOST_CASES = 2  # breakpoints of π* that are shown by cases; more go into a table
 MOST_ROWS = 150  # states
-LONGEST_POINT = 70  # characters; a longer breakpoint is shown in decimals
 
 # By state: on ascending spans, or on regions that may overlap, or on the whole range.
 Ties = Mapping[Hashable, Sequence[tuple[Region, Tied]]]
@@ -55,62 +53,34 @@ class Choice(Answer):
 
     def blocks(self) -> list[Block] | None:
         """With many breakpoints or long ones, the actions at the start of the range and then each change."""
-        if not self.points and len(self.sets) <= MOST_ROWS:
-            return None if self.sets else []
-        varied = [own for own in self.ties.values() if isinstance(own[0][0], Span)]
-        if len(self.points) <= MOST_CASES and not any(map(_is_long, self.points)):
-            return self._by_cases(Sym(varied[0][0][0].name) if varied else None)
-        x, wide = Sym(varied[0][0][0].name), {s: _on_intervals(own) for s, own in self.ties.items()}
-        first = [
-            equation(each, action_set(self.model, own[0][1]))
-            for each, own in zip(self.sets, wide.values(), strict=True)
+        if len(self.points) > MOST_CASES or any(map(is_long, self.points)):
+            return list(changes(self._parameter, self._on_intervals(), self.points))
+        if not self.points and 0 < len(self.sets) <= MOST_ROWS:
+            return None
+        notes: list[Words] = [
+            ("There is a breakpoint at ", self._parameter, " = ", *roughly(x), ".") for x in self.points
         ]
-        rows = tuple(
-            (
-                roughly(point, exactly=not _is_long(point)),
-                names(self.model, s),
-                (action_set(self.model, a),),
-                (action_set(self.model, b),),
-            )
-            for point in self.points
-            for s, own in wide.items()
-            for (span, a), (_, b) in pairwise(own)
-            if a != b and span.high == point
+        if (rest := len(self.sets) - MOST_ROWS) > 0:
+            notes.insert(0, (f"… and {rest:,} more states, which JSON lists.",))
+        shown = operands(self.statement, "and")[:MOST_ROWS]
+        return [*[equations(*shown)] * bool(shown), *map(Paragraph, notes)]
+
+    @property
+    def _parameter(self) -> Sym:
+        return next(
+            Sym(where.name) for own in self.ties.values() for where, _ in own if isinstance(where, Span)
         )
-        return [
-            Paragraph(("Below the first breakpoint,",)),
-            equations(*first[:MOST_ROWS]),
-            Table(((x,), ("state",), ("below",), ("above",)), rows),
-            Paragraph(
-                ("More actions may tie at single points; ask for a state's actions with ", x, " fixed.")
-            ),
-        ]
 
-    def _by_cases(self, x: Sym | None) -> list[Block]:
-        blocks: list[Block] = [equations(*operands(self.statement, "and")[:MOST_ROWS])] if self.sets else []
-        if len(self.sets) > MOST_ROWS:
-            blocks.append(
-                Paragraph((f"… and {len(self.sets) - MOST_ROWS:,} more states, which JSON lists.",))
-            )
-        return blocks + [
-            Paragraph(("There is a breakpoint at ", x, " = ", *roughly(point), ".")) for point in self.points
-        ]
-
-
-def _on_intervals(ties: Sequence[tuple[Any, Tied]]) -> list[tuple[Any, Tied]]:
-    return [(where, tied) for where, tied in ties if not (isinstance(where, Span) and where.is_point)]
-
-
-def _is_long(x: Real) -> bool:
-    return len(to_text(real_to_term(x))) > LONGEST_POINT
-
-
-def roughly(x: Real, exactly: bool = True) -> Words:
-    """A number, and its decimals unless it is a short fraction."""
-    if not isinstance(x, Root) and x.denominator <= 100:
-        return (real_to_term(x),)
-    near = rounded(Rational(*float(x).as_integer_ratio()) if isinstance(x, Root) else x)
-    return (real_to_term(x), " ≈ ", near) if exactly else ("≈ ", near)
+    def _on_intervals(self) -> dict[Quantity, list[tuple[Span, Term]]]:
+        return {
+            each: [
+                (span, action_set(self.model, tied))
+                for span, tied in own
+                if isinstance(span, Span) and not span.is_point
+            ]
+            for each, own in zip(self.sets, self.ties.values(), strict=True)
+            if isinstance(own[0][0], Span)
+        }
 
 
 def steady_actions(mdp: MDP, ties: Ties) -> dict[Hashable, Tied]:
@@ -121,17 +91,12 @@ def steady_actions(mdp: MDP, ties: Ties) -> dict[Hashable, Tied]:
     return {s: own[0][1] for s, own in ties.items()}
 
 
-def points_of(ties: Ties) -> list[Real]:
-    swept = [own for own in ties.values() if isinstance(own[0][0], Span)]
-    return sorted({x for own in swept for x in switches(own)})  # type: ignore[arg-type]
-
-
 def breakpoints(mdp: MDP, ties: Ties) -> list[Any]:
     if not _has_breakpoints(ties):
         raise InputError(
             f"breakpoints need one free parameter; fix all but one of {', '.join(mdp.parameters)}"
         )
-    return [to_sympy(real_to_term(x)) for x in points_of(ties)]
+    return [to_sympy(real_to_term(x)) for x in switches(*ties.values())]
 
 
 def _has_breakpoints(ties: Ties) -> bool:
@@ -162,7 +127,7 @@ def choice(
         )
         for s, own in ties.items()
     }
-    points = points_of(ties)
+    points = switches(*ties.values())
     details: dict[str, Any] = {}
     if not mdp.parameters:
         listed = {mdp.label(s): own[0][1] and [*map(mdp.label, own[0][1])] for s, own in ties.items()}

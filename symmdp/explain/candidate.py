@@ -7,13 +7,14 @@ from functools import cached_property
 
 from symmdp.algebra import Exact, by_cases, evaluate, parameter, written
 from symmdp.algebra.cover import essential
-from symmdp.errors import LimitError
+from symmdp.algebra.piecewise import MIRRORED
+from symmdp.errors import InputError, LimitError
 from symmdp.explain.averages import explain_averages
 from symmdp.explain.certified import certified
 from symmdp.explain.equations import mean, number, tidy
 from symmdp.explain.inequalities import compared, settled
 from symmdp.explain.linear import unknowns
-from symmdp.explain.values import value_steps
+from symmdp.explain.values import METHODS, value_steps
 from symmdp.explain.working import all_equal, length
 from symmdp.model import MDP
 from symmdp.model.quantities import names
@@ -63,7 +64,7 @@ class Candidate:
     @property
     def at_most(self) -> str:
         """The relation of being no better."""
-        return ">=" if self.model.minimise else "<="
+        return MIRRORED[self.model.no_worse]
 
     def values(self, earlier: Earlier, among: int, method: str | None) -> Iterator[Step]:
         """Evaluate it. Then compare every other action or, if there are many, those that decide."""
@@ -109,13 +110,20 @@ class Candidate:
         steps: list[Step] = []
         if among == 1 or among * len(self.policy) <= MOST_FOLDED:
             with suppress(LimitError):
-                steps = value_steps(self.model, known, method)
+                steps = self._by(method, known)
         if not steps:
             return [certified(self.model, known, heading=heading)]
         if among == 1 or among * length(*(step.statement for step in steps)) <= IN_FULL:
             return [replace(steps[0], heading=heading), *steps[1:]]
         found = all_equal(known)
         return [Step(found, "algebra", (found,), heading=heading, substeps=tuple(steps))]
+
+    def _by(self, method: str | None, known: Mapping[Quantity, Term]) -> list[Step]:
+        """A method that suits one policy may not suit the next, which may have no loop to unroll."""
+        if method in METHODS:
+            with suppress(InputError):
+                return value_steps(self.model, known, method)
+        return value_steps(self.model, known, None if method in METHODS else method)
 
     def gains(self, earlier: Earlier) -> Iterator[Step]:
         """Find its gain g and its bias h. No action may raise Pg above g, or then r + Ph above g + h."""

@@ -35,9 +35,12 @@ def compared(mdp: MDP, question: Apply, sides: tuple[Exact, Exact], premises: Se
 def _solved(mdp: MDP, question: Apply, sides: tuple[Exact, Exact], premises: tuple[Term, ...]) -> list[Step]:
     cleared = essential(sides[0] - sides[1], mdp.domain)
     clearing: Words = ("clear the factors that keep one sign",)
-    solving = clearing if variables(cleared)[1:] else ("solve for ", *map(Sym, variables(cleared)))
+    solving: Words = clearing if variables(cleared)[1:] else ("solve for ", *map(Sym, variables(cleared)))
     answer = where_holds(cleared, question.op, mdp.domain)
-    on_the_way = {apply(question.op, *map(written, sides)): (), inequality(cleared, question.op): clearing}
+    on_the_way: dict[Term, Words] = {
+        apply(question.op, *map(written, sides)): (),
+        inequality(cleared, question.op): clearing,
+    }
     lines = [
         (form, reason)
         for form, reason in on_the_way.items()

@@ -1,4 +1,4 @@
-"""The working for an optimum: write the optimality equations, evaluate a policy, and compare each other action.
+"""The working for an optimum: the optimality equations, a policy evaluated, and each other action compared.
 
 Where the best policy depends on the parameters, each is tried in turn, and the inequalities that bound its
 region are solved.
@@ -25,6 +25,7 @@ from symmdp.syntax.term import UNDEFINED, Quantity, Term, Words, branches, subte
 
 MAX_STATES = 60  # with actions, in one worked solution
 MAX_EVALUATED = 200  # states times policies
+LONGEST_CONCLUSION = 800  # characters
 
 Plan = tuple[Mapping[Hashable, Hashable], Term]  # a policy, and the condition under which it is optimal
 
@@ -32,7 +33,7 @@ Plan = tuple[Mapping[Hashable, Hashable], Term]  # a policy, and the condition u
 def explain_optimum(
     mdp: MDP, claims: Mapping[Quantity, Term], plans: Sequence[Plan], method: str | None = None
 ) -> Derivation:
-    """The working for optimal values and actions, or for optimal gains. Its model names the policies tried."""
+    """The working for optimal values and actions, or for gains. Its model names the policies tried."""
     average = next(iter(claims)).kind == "gain"
     policies = [dict(each) for each in dict.fromkeys(tuple(policy.items()) for policy, _ in plans)]
     if (n := len(mdp.states) - len(mdp.terminal)) > MAX_STATES:
@@ -62,8 +63,17 @@ class _Optimum(Working):
         witness = _witness(self.model, average=xs[0].kind == "gain")
         return Step(all_equal({x: self.value(x) for x in xs}), "optimal", reason=reason, witness=(witness,))
 
+    def announce(self, xs: Sequence[Quantity], reason: Words = ()) -> None:
+        """State optimal values or actions. Of many long ones, the first stands for the rest."""
+        step = self.certified(xs, reason)
+        self.latest |= {x: self.value(x) for x in xs}
+        if xs[1:] and length(step.statement) > LONGEST_CONCLUSION:
+            first = self.certified(xs[:1], (f"and {len(xs) - 1} more like it",))
+            step = replace(first, substeps=(self.certified(xs[1:]),))
+        self.add(step)
+
     def is_finite(self, x: Quantity) -> bool:
-        return self.model.discount != 1 or not set(subterms(self.value(x))) & set(NOT_FINITE)
+        return not set(subterms(self.value(x))) & set(NOT_FINITE)
 
     def defined(self, x: Quantity) -> Iterator[Step]:
         """Its equation, if all that it speaks of are numbers. At discount 1 that has to be shown."""
@@ -98,7 +108,7 @@ class _Optimum(Working):
         states = dict.fromkeys([*(x for x in self.claims if x.kind in ("V", "gain")), *needed])
         self.heading = self._why(policies, average)
         if states:
-            self.state(self.certified(sorted(states, key=lambda x: mdp.index[state_of(mdp, x)])))
+            self.announce(sorted(states, key=lambda x: mdp.index[state_of(mdp, x)]))
         for x in (x for x in self.claims if x not in states and x.kind != "pi"):
             for step in read.get(x, ()):
                 self.state(replace(step, substeps=()))
@@ -106,10 +116,10 @@ class _Optimum(Working):
                 self.put_in(x, unknowns(self.latest[x]))
                 self.conclude(x)
             else:
-                self.state(self.certified([x]))
+                self.announce([x])
         if choices := [x for x in self.claims if x.kind == "pi"]:
             Q, V = (Quantity(kind, policy="*") for kind in "QV")
-            self.state(self.certified(choices, ("the actions with ", all_equal({Q: V}))))
+            self.announce(choices, ("the actions with ", all_equal({Q: V})))
 
     def _why(self, policies: int, average: bool) -> Words:
         said = (
@@ -132,8 +142,11 @@ def _witness(mdp: MDP, average: bool) -> Term:
         regions = []
         for where, policy, solution, rivals in (part.certificate for part in optimum(mdp, average=average)):
             runs = [] if isinstance(solution, Vector) else [(policy, solution), *rivals]
-            swept = isinstance(where, Span)
-            place = (variable(where.name), where.conditions) if swept else (0, beyond(where, mdp.domain))
+            place = (
+                (variable(where.name), where.conditions)
+                if isinstance(where, Span)
+                else (0, beyond(where, mdp.domain))
+            )
             regions.append((*place, places(policy), [(places(each), run) for each, run in runs]))
         mdp.cache[key] = pack(regions)
     return mdp.cache[key]

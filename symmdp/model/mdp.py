@@ -124,6 +124,11 @@ class MDP(Display):
         return all(end - first <= 1 for first, end in pairwise(self.table.first_pair))
 
     @property
+    def no_worse(self) -> str:
+        """The relation between two values by which the first is at least as good."""
+        return "<=" if self.minimise else ">="
+
+    @property
     def has_actions(self) -> bool:
         """False for a model written as a chain, whose one action need not be shown."""
         return self.all_actions != (CHAIN_ACTION,)

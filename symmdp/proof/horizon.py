@@ -80,7 +80,7 @@ def check_choice(mdp: MDP, sets: Mapping[Quantity, Term], breakpoints: Sequence[
     for quantity, claimed in sets.items():
         check_horizon(mdp, quantity, claimed)
     if mdp.order.line:
-        own = {x for quantity in sets for x in switches(_ties(mdp, quantity))}  # type: ignore[arg-type]
+        own = {x for quantity in sets for x in switches(_ties(mdp, quantity))}
         require(sorted(own) == list(breakpoints), "the breakpoints are wrong")
 
 

@@ -93,9 +93,7 @@ class Optimality:
         return self.mdp.domain.holds(1 - self.mdp.discount, ">") or must_end(self.mdp, self.mdp.domain)
 
     def _reduced(self, gap: Exact, where: Region) -> Exact:
-        return (
-            gap if isinstance(where, Span) or isinstance(gap, Rational) else essential(gap, self.mdp.domain)
-        )
+        return gap if isinstance(where, Span) or not variables(gap) else essential(gap, self.mdp.domain)
 
     def _lists_every_policy(self, certificate: Sequence[Optimum]) -> bool:
         """Some policy is always optimal. So it is enough that each has all the region where it is."""
@@ -167,7 +165,7 @@ class Optimality:
     def check_ties(
         self, ties: Mapping[Hashable, Sequence[tuple[Region, Tied]]], points: Sequence[Real]
     ) -> None:
-        """Confirm the optimal actions of some states on the certificate's own regions, and their breakpoints."""
+        """Confirm some states' optimal actions on the certificate's own regions, and the breakpoints."""
         found = {s: self.actions(s) for s in ties}
         for s, own in found.items():
             same = len(own) == len(ties[s]) and all(
@@ -175,10 +173,7 @@ class Optimality:
                 for (here, a), (there, b) in zip(own, ties[s], strict=True)
             )
             require(same, f"the optimal actions given for {s} are wrong")
-        swept = [own for own in found.values() if isinstance(own[0][0], Span)]
-        require(
-            sorted({x for own in swept for x in switches(own)}) == list(points), "the breakpoints are wrong"
-        )  # type: ignore[arg-type]
+        require(switches(*found.values()) == list(points), "the breakpoints are wrong")
 
     def check(self, quantity: Quantity, claimed: Exact | Term) -> None:
         """Confirm a formula for an optimal value, or for the set of a state's optimal actions."""

@@ -30,7 +30,7 @@ def check_comparison(first: Term, op: str, second: Term, claimed: Term, region: 
 
 
 def check_best(formula: Term, op: str, best: Term, where: Term, region: Region) -> None:
-    """Confirm that `best op formula` wherever that is defined, with equality just `where`, which is somewhere."""
+    """Confirm that `best op formula` wherever that is defined, and that they are equal just `where`."""
     require(not region.where(where).is_empty(), "the best value is taken nowhere")
     for value, part in _cases(formula, region):
         require(value == UNDEFINED or part.implies(_ordered(best, op, value)), "there is a better value")

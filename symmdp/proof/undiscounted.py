@@ -37,7 +37,7 @@ Menus = list[dict[Hashable, Lottery]]
 
 
 def menus_of(mdp: MDP, fixed: Mapping[Hashable, Hashable]) -> Menus:
-    """Each state's actions, with costs negated. A terminal state has the action None, which pays its value."""
+    """Each state's actions, with costs negated. A terminal state's is None, which pays its value."""
     unit, menus = -1 if mdp.minimise else 1, Menus()
     for s, actions in moves(mdp).items():
         menus.append({None: Lottery(unit * mdp.terminal[s], {})} if s in mdp.terminal else {})
@@ -122,7 +122,7 @@ class Totals(Gains):
 
     @cached_property
     def _circling(self) -> dict[int, bool]:
-        """The states of the lossless circuits, and whether it is one in which the policy's own sums settle."""
+        """The states of the lossless circuits, and whether the policy's own sums settle in that circuit."""
         settled: dict[int, bool] = {}
         for circuit in end_components(self._lossless):
             followed = all(own == [self.part.policy[i]] for i, own in circuit.items())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from symmdp.algebra import Exact, Point, Rational, Region, substitute, total, variables
 from symmdp.model import MDP
@@ -86,7 +86,7 @@ def choices_of(mdp: MDP, fixed: Mapping[Hashable, Hashable]) -> Choices:
         for a in [fixed[s]] if s in fixed else mdp.outcomes[s]:
             reward, row = ZERO, dict[int, Exact]()
             for next, p, r in mdp.outcomes[s][a]:
-                row[j] = row[j] + p if (j := mdp.index[next]) in row else p
+                row[mdp.index[next]] = row.get(mdp.index[next], 0) + p
                 reward += p * r
             options[-1][a] = Option(unit * reward, row)
     start = Option(ZERO, {mdp.index[s]: p for s, p in (mdp.start or {}).items()})
@@ -95,16 +95,18 @@ def choices_of(mdp: MDP, fixed: Mapping[Hashable, Hashable]) -> Choices:
 
 def guess(choices: Choices) -> Decisions:
     """A policy to start from, where every parameter is fixed. Value iteration in floats finds a good one."""
-    if len(choices.options) <= FEW_STATES:
-        return tuple(max(own, key=lambda a: own[a].reward) for own in choices.options)
+    options: Any = choices.options  # all of whose numbers are rational
+    if len(options) <= FEW_STATES:
+        return tuple(max(own, key=lambda a: own[a].reward) for own in options)
     import numpy as np
 
-    largest = max(abs(reward) for reward, _ in choices) or 1
-    rewards = np.array([float(reward / largest) for reward, _ in choices])
-    moves = [(k, j, float(p)) for k, (_, row) in enumerate(choices) for j, p in row.items()]
+    every = [option for own in options for option in own.values()]
+    largest = max(abs(reward) for reward, _ in every) or 1
+    rewards = np.array([float(reward / largest) for reward, _ in every])
+    moves = [(k, j, float(p)) for k, (_, row) in enumerate(every) for j, p in row.items()]
     pairs, ahead, chances = (np.array(column) for column in zip(*moves, strict=True))
     firsts = np.cumsum([0, *map(len, choices.options)])
-    gamma, V = min(float(choices.gamma), 1 - 1e-6), np.zeros(len(choices.options))
+    gamma, V = min(float(cast(Rational, choices.gamma)), 1 - 1e-6), np.zeros(len(choices.options))
     for _ in range(SWEEPS):
         Q = rewards + gamma * np.bincount(pairs, chances * V[ahead], len(rewards))
         if np.array_equal(V, V := np.maximum.reduceat(Q, firsts[:-1])):

@@ -1,8 +1,8 @@
 """Policy iteration under three criteria: discounted, average and total reward.
 
-A policy is optimal when no action falls short of it by a negative gap. Below γ = 1 the gap is V(s) − Q(s, a).
-At γ = 1 it is a list of gaps, of which the first that is not 0 counts: g − Pg, then g + h − r − Ph, and
-then h + w − Pw, where w is the bias of the reward −h. The first two settle the gain g, and the third the bias h.
+A policy is optimal when no action has a negative gap. Below γ = 1 the gap is V(s) − Q(s, a). At γ = 1 there
+are three, of which the first that is not 0 counts: g − Pg, then g + h − r − Ph, and then h + w − Pw, where w
+is the bias of the reward −h. The first two settle the gain g, and the third the bias h.
 
 Values may be symbolic. They are compared by `sign`, which gives a function's sign at the point in question.
 """
@@ -60,11 +60,17 @@ class Discounted:
             for i, own in enumerate(self.choices.options)
         ]
 
+    def with_first_ties(self) -> Discounted:
+        """The policy that takes the first of the actions with no gap. It has the same values."""
+        first = replace(self, policy=tuple(next(a for a, x in own.items() if not x) for own in self.gaps))
+        vars(first).update(solution=self.solution, gaps=self.gaps)
+        return first
+
     def levels(self) -> Iterator[Gaps]:
         yield self.gaps
 
     def deciding(self) -> tuple[list[Exact], list[Exact]]:
-        """The policy stays optimal while the first functions keep their signs, and the rest are not negative."""
+        """The policy stays optimal while the first list keeps its signs, and the second is not negative."""
         return [], [gap for own in self.gaps for gap in own.values()]
 
     def value(self, option: Option, gamma: Exact = ONE) -> Extended:
@@ -183,7 +189,7 @@ class Total(Average):
 
     @cached_property
     def rivals(self) -> Sequence[tuple[Decisions, LongRun]]:
-        """The policies that keep the gain, and differ from this one only in exposed states: it comes first."""
+        """This policy, and those that keep the gain and differ from it only in exposed states."""
         free = [
             [a, *(b for b in self.gaps[i] if b != a and i in self.exposed)] for i, a in enumerate(self.policy)
         ]
@@ -232,15 +238,13 @@ Evaluation = Discounted | Average
 def improved(evaluation: Evaluation) -> Evaluation:
     """Policy iteration. At the first level with a negative gap, each state takes its most negative one."""
     sign = evaluation.sign
-    order = cmp_to_key(lambda x, y: sign(x[1] - y[1]))
+    order = cmp_to_key(lambda x, y: sign(x - y))  # type: ignore[operator]
+
+    def switched(gaps: Mapping[Hashable, Exact], own: Hashable) -> Hashable:
+        return min((a for a in gaps if sign(gaps[a]) < 0), key=lambda a: order(gaps[a]), default=own)
+
     while True:
-        for gaps in evaluation.levels():
-            better = [[(a, x) for a, x in own.items() if sign(x) < 0] for own in gaps]
-            if any(better):
-                break
-        else:
+        proposals = (tuple(map(switched, gaps, evaluation.policy)) for gaps in evaluation.levels())
+        if (policy := next((new for new in proposals if new != evaluation.policy), None)) is None:
             return evaluation
-        policy = (
-            min(own, key=order)[0] if own else a for own, a in zip(better, evaluation.policy, strict=True)
-        )
-        evaluation = replace(evaluation, policy=tuple(policy))
+        evaluation = replace(evaluation, policy=policy)

@@ -15,6 +15,7 @@ from symmdp.algebra import (
     derivative,
     substitute,
     variable,
+    variables,
 )
 from symmdp.algebra.cover import essential, inequality, solutions
 from symmdp.algebra.piecewise import Extended
@@ -40,7 +41,7 @@ def at_least(first: Sequence[Piece], second: Sequence[Piece], region: Region) ->
 
 
 class Peak(NamedTuple):
-    """A height that a function has on `where`, or only approaches at that point (None for an endless end)."""
+    """A height that a function has on `where`, or only approaches at that end of the range."""
 
     rank: float  # ±∞ for an infinite height, and otherwise 0
     height: Real
@@ -58,7 +59,7 @@ def peaks(stretches: Sequence[Stretch]) -> list[Peak]:
 def _candidates(span: Span, f: Extended) -> Iterator[Peak]:
     if isinstance(f, Term):
         yield Peak(RANKS[f], Rational(0), True, span)
-    elif span.is_point or isinstance(f, Rational):
+    elif span.is_point or not variables(f):
         yield Peak(0, value_at(f, span.sample), True, span)
     else:
         for x in sorted(set(span.zeros(derivative(f, span.name)))):

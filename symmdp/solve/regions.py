@@ -4,7 +4,7 @@ Solve at one point, and see how far that policy stays optimal: with one paramete
 a deciding function on each side, and with several, wherever their signs allow. Then solve in what is left.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, product
@@ -31,7 +31,7 @@ from symmdp.model.certificate import Optimum
 from symmdp.solve.choices import ZERO, Choices, Decisions, guess
 from symmdp.solve.criteria import Discounted, Evaluation, improved
 from symmdp.solve.longrun import solved_for
-from symmdp.syntax.term import Term, apply, operands
+from symmdp.syntax.term import Term, operands
 
 MAX_SWEPT = 2_000_000_000  # states × pairs of state and action × the square of a closed form's length
 MAX_REGIONS = 100  # over several parameters
@@ -66,17 +66,15 @@ def _at_point(choices: Choices, criterion: Criterion, point: Point, start: Decis
     """The optimum of the model with numbers written in. Where any tied action will do, it takes the first."""
     numbers = choices.at(point)
     best = improved(criterion(numbers, start or guess(numbers), partial(sign_at, point=ZERO)))
-    if not isinstance(best, Discounted):
-        return best
-    first = replace(best, policy=tuple(next(a for a, gap in own.items() if not gap) for own in best.gaps))
-    vars(first).update(solution=best.solution, gaps=best.gaps)  # it has the same values
-    return first
+    return best.with_first_ties() if isinstance(best, Discounted) else best
 
 
 def _sweep(choices: Choices, criterion: Criterion, whole: list[Span]) -> list[Solved]:
     """One parameter: points and open intervals, ascending, on each of which the same actions tie."""
     moves = [] if criterion is Discounted else choices.probabilities  # at γ = 1 it matters which are possible
-    waiting: list[Span | Solved] = [part for span in whole for part in span.cut(span.zeros(*moves))][::-1]
+    waiting: list[Span | Solved] = [
+        part for span in whole[::-1] for part in span.cut(span.zeros(*moves))[::-1]
+    ]
     found: list[Span | Solved] = []
     policy: Decisions = ()
     while waiting:
@@ -108,32 +106,35 @@ def _around(span: Span, best: Evaluation) -> list[Span | Solved]:
 
 def _at_end(choices: Choices, criterion: Criterion, end: Span, nearby: list[Span | Solved]) -> Solved:
     """A single point. Below γ = 1 values are continuous, so a neighbour's policy is optimal there too."""
-    x, beside = end.sample, [part for part in nearby if isinstance(part, Solved)]
-    sides = [best for where, best in beside if x in (where.low, where.high)]  # type: ignore[attr-defined]
+    beside = [part for part in nearby if isinstance(part, Solved)]
+    sides = [
+        best for where, best in beside if isinstance(where, Span) and end.sample in (where.low, where.high)
+    ]
     if sides and criterion is Discounted:
         return Solved(end, sides[0])
-    policies = [best.policy for best in sides] or [tuple(next(iter(own)) for own in choices.options)]
-    solve: Callable[[Decisions], Evaluation] = partial(_at_point, choices, criterion, {end.name: x})
-    if isinstance(x, Root) or criterion is Discounted:
-        if criterion is not Discounted and not all(sign_at(p, x) for p in choices.probabilities):
+    for policy in [best.policy for best in sides] or [tuple(next(iter(own)) for own in choices.options)]:
+        if (best := _improved_at(choices, criterion, end, policy)).policy == policy:
+            break
+    return Solved(end, best)
+
+
+def _improved_at(choices: Choices, criterion: Criterion, end: Span, start: Decisions) -> Evaluation:
+    """An irrational number cannot be written in, so formulas are compared by their signs there."""
+    if criterion is not Discounted:
+        if not isinstance(end.sample, Root):
+            return _at_point(choices, criterion, {end.name: end.sample}, start)
+        if not all(map(end.sign, choices.probabilities)):
             raise LimitError(
                 f"a probability that is 0 at an irrational point is past the limit; fix {end.name}"
             )
-
-        def solve(start: Decisions) -> Evaluation:
-            return improved(criterion(choices, start, partial(sign_at, point=x)))
-
-    for policy in policies:
-        if (best := solve(policy)).policy == policy:
-            break
-    return Solved(end, best)
+    return improved(criterion(choices, start, partial(sign_at, point=end.sample)))
 
 
 def _explore(choices: Choices, criterion: Criterion, names: list[str]) -> list[Solved]:
     """Several parameters: each new region is found at a point that the earlier ones leave out."""
     region, found = choices.region, list[Solved]()
-    while not (rest := region.where(apply("not", union((where for where, _ in found), region)))).is_empty():
-        if (point := rest.point()) is None or len(found) == MAX_REGIONS:
+    while not region.implies(covered := union((where for where, _ in found), region)):
+        if (point := region.counterexample(covered)) is None or len(found) == MAX_REGIONS:
             if criterion is Discounted and prod(map(len, choices.options)) <= MAX_REGIONS:
                 return list(_every_policy(choices))
             raise LimitError(f"the regions in {', '.join(names)} are past the limit of work; fix one of them")
@@ -155,7 +156,7 @@ def _extent(best: Evaluation, region: Region) -> Region:
     signs = {x: "=><"[best.sign(x)] for x in strict if variables(x)}
     needs = {x: ">=" for x in weak if x} | signs
     reduced = ((essential(x, region), op) for x, op in needs.items())
-    return region.where(*(inequality(x, op) for x, op in reduced if variables(x) or (op == ">=" and x < 0)))
+    return region.where(*(inequality(x, op) for x, op in reduced if variables(x) or (op == ">=" and x == -1)))
 
 
 def _shortened(part: Region, region: Region) -> Region:

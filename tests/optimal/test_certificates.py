@@ -129,6 +129,13 @@ def test_the_working_solves_the_deciding_inequality(dice):
     assert "V*(in) = max(" in text and "⇔ γ ≤ 9/10" in text and "⇔ γ ≥ 9/10" in text
 
 
+def test_a_method_is_used_for_the_policies_that_it_suits(dice):
+    derivation = sm.optimal(dice).derive("series")
+    assert "geometric series" in derivation.export("text") and derivation.verdict == "verified"
+    with pytest.raises(sm.InputError, match="no method serial"):
+        sm.optimal(dice).derive("serial")
+
+
 def test_every_step_of_the_working_is_checked(dice):
     derivation = sm.optimal(dice).derivation
     changed = 0

@@ -91,6 +91,16 @@ def test_undiscounted_at_a_point(seeds=range(120)):
             assert attains(mdp, policy) == (policy in optimal), (seed, policy)
 
 
+def test_costs_mirror_rewards_at_discount_one():
+    for seed in range(25):
+        rows = numbers(random_rows(seed, rewards=(-1, 0, 1)))
+        V, optimal, _ = reference.best_total(rows)
+        costs = [(*row[:4], -row[4]) for row in rows]
+        best = sm.optimal(sm.MDP(costs, terminal=[END], discount=1, objective="minimise"))
+        assert all(close(-best[s], V[s]) and best.formula(s).verdict == "verified" for s in V), seed
+        assert best.policy in optimal, seed
+
+
 def test_undiscounted_action_values(seeds=range(40)):
     """Q*(s, a) is V* of a new state whose one action is a copy of a."""
     for seed in seeds:

@@ -152,7 +152,7 @@ def test_the_recycling_robot_has_three_regions():
 
 def test_every_policy_is_listed_when_the_regions_cannot_be_explored(dice, monkeypatch):
     mdp = dice.replace(terminal={"end": "r"}, parameters={"r": "real"})
-    monkeypatch.setattr(Region, "point", lambda region: None)
+    monkeypatch.setattr(Region, "counterexample", lambda region, condition: None)
     best = sm.optimal(mdp)
     assert best["in"].subs({gamma: Rational(1, 2), r: -100}) == -19
     assert best.formula("in").verdict == "verified"

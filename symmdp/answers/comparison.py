@@ -1,4 +1,4 @@
-"""Comparing two policies over the range of the parameters, and tuning the parameter of one."""
+"""The partial order of policies: where one is at least as good as another."""
 
 from __future__ import annotations
 
@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from symmdp.algebra import Piece, Rational, derivative, real_to_term, subtract, to_sympy, to_term, variables
-from symmdp.algebra.cover import along_line, solutions, stretches, where_holds
-from symmdp.algebra.spans import Span, line
+from symmdp.algebra import to_sympy
+from symmdp.algebra.cover import solutions
 from symmdp.answers.analysis import Analysis
-from symmdp.answers.answer import Answer
-from symmdp.answers.topics import answer, is_whole, read
+from symmdp.answers.topics import answer
 from symmdp.answers.values import covered
 from symmdp.errors import InputError
 from symmdp.explain.inequalities import compared
@@ -21,13 +19,13 @@ from symmdp.model import MDP
 from symmdp.model.policy import spare_names
 from symmdp.model.quantities import names
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.preference import check_best, check_comparison
+from symmdp.proof.preference import check_comparison
 from symmdp.proof.verdict import Finding, judge, require, worst
-from symmdp.render.document import Block, Equations, Line, Paragraph, equations
-from symmdp.solve.preference import Peak, at_least, peaks
+from symmdp.render.document import Block, Equations, Line, Paragraph
+from symmdp.solve.preference import at_least
 from symmdp.solve.values import pieces
-from symmdp.syntax import to_source, to_text
-from symmdp.syntax.term import FALSE, INFINITY, TRUE, Quantity, Sym, Term, Words, apply, equation, joined
+from symmdp.syntax import to_source
+from symmdp.syntax.term import FALSE, TRUE, Quantity, Term, Words, apply, joined
 
 
 def compare(mdp: MDP, first: Any, second: Any) -> Comparison:
@@ -57,10 +55,6 @@ def compare(mdp: MDP, first: Any, second: Any) -> Comparison:
     return Comparison(model, *marks)
 
 
-def _better(mdp: MDP) -> str:
-    return "<=" if mdp.minimise else ">="
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Analysis):
     """Where the first policy is at least as good as the second. Index it by a state for that state alone."""
@@ -81,10 +75,8 @@ class Comparison(Analysis):
     @cached_property
     def terms(self) -> dict[Hashable, Term]:
         mdp, order = self.model, -1 if self.model.minimise else 1
-        return {
-            s: at_least(*(pieces(mdp, x) for x in pair[::order]), mdp.domain)
-            for s, pair in self._pairs.items()
-        }
+        ordered = {s: pair[::order] for s, pair in self._pairs.items()}
+        return {s: at_least(pieces(mdp, a), pieces(mdp, b), mdp.domain) for s, (a, b) in ordered.items()}
 
     @cached_property
     def term(self) -> Term:
@@ -109,7 +101,7 @@ class Comparison(Analysis):
             findings += [
                 a.finding,
                 b.finding,
-                judge(check_comparison, a.term, _better(mdp), b.term, self.terms[s], mdp.domain),
+                judge(check_comparison, a.term, mdp.no_worse, b.term, self.terms[s], mdp.domain),
             ]
         return worst(*findings)
 
@@ -126,7 +118,7 @@ class Comparison(Analysis):
         heading: Words = ("Compare",)
         for a, b in answers:
             if not isinstance(a.value, Term) and not isinstance(b.value, Term):
-                question = apply(_better(mdp), a.quantity, b.quantity)
+                question = apply(mdp.no_worse, a.quantity, b.quantity)
                 first, *rest = compared(mdp, question, (a.value, b.value), (a.statement, b.statement))
                 steps += [replace(first, heading=heading), *rest]
                 claims, heading = [*claims, steps[-1].statement], ()
@@ -134,13 +126,13 @@ class Comparison(Analysis):
 
     def blocks(self) -> Iterator[Block]:
         for s, pair in self._pairs.items():
-            question = Line(apply(_better(self.model), *pair), _when(self.terms[s]))
+            question = Line(apply(self.model.no_worse, *pair), _when(self.terms[s]))
             yield Equations((*(Line(answer(self.model, x).statement) for x in pair), question))
         first, second = (Quantity("V", policy=mark) for mark in (self.first, self.second))
         yield Paragraph(
             (
                 "In every state at once, ",
-                apply(_better(self.model), first, second),
+                apply(self.model.no_worse, first, second),
                 " ",
                 *_when(self.term),
                 ".",
@@ -160,107 +152,3 @@ def _when(condition: Term) -> Words:
         if condition == FALSE
         else ("holds just when ", condition)
     )
-
-
-def best_parameter(mdp: MDP, quantity: str = "J") -> BestParameter:
-    """The value of the one free parameter at which a quantity is greatest, or a cost is least.
-
-    Examples
-    --------
-    >>> import symmdp as sm
-    >>> corridor = sm.MDP(chain=[(1, 2, "p", -1), (1, 1, "1-p", -1), (2, 1, "p", -1), (2, 3, "1-p", -1),
-    ...                          (3, "goal", "p", -1), (3, 2, "1-p", -1)],
-    ...                   parameters={"p": "0 < p < 1"}, terminal=["goal"], start=1, discount=1)
-    >>> best = sm.best_parameter(corridor)
-    >>> best.points, best.exact, best.verdict
-    ([2 - sqrt(2)], -6 - 4*sqrt(2), 'verified')
-    """
-    if len(mdp.parameters) != 1 or not (whole := line(mdp.domain, mdp.parameters[0])):
-        free = f"has {', '.join(mdp.parameters)}" if mdp.parameters else "has none"
-        raise InputError(f"the best value is found for one free parameter, and the model {free}")
-    if not is_whole(asked := read(mdp, quantity)) or asked.kind == "pi":
-        raise InputError(
-            f"{quantity} is not one number; ask for one such as J or V({mdp.label(mdp.states[0])})"
-        )
-    found, unit = answer(mdp, asked), -1 if mdp.minimise else 1
-    gains = [(span, _times(unit, value)) for span, value in stretches(found.term, whole)]
-    if not (best := peaks(gains)):
-        raise InputError(f"{to_text(found.quantity)} is undefined throughout the range")
-    height = _height(best[0], unit)
-    if not best[0].attained:
-        end = best[0].where.low
-        towards = "grows without bound in size" if end is None else f"approaches {to_text(real_to_term(end))}"
-        raise InputError(
-            f"{to_text(found.quantity)} has no best value: it tends to {to_text(height)} as "
-            f"{to_text(Sym(mdp.parameters[0]))} {towards}, and never gets there"
-        )
-    places = [peak.where for peak in best]
-    return BestParameter(mdp, found, height, places, along_line(places, whole))
-
-
-def _times(unit: int, value: Any) -> Any:
-    return value if unit == 1 else subtract([Piece(Rational(0))], [Piece(value)])[0].value
-
-
-def _height(peak: Peak, unit: int) -> Term:
-    if peak.rank:
-        return INFINITY if peak.rank * unit > 0 else -INFINITY
-    return real_to_term(peak.height if unit == 1 else -peak.height)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class BestParameter(Analysis):
-    """The best that a quantity can be, and where."""
-
-    title = "The best parameter"
-    model: MDP
-    answer: Answer
-    best: Term
-    places: list[Span]
-    where: Term
-
-    @property
-    def exact(self) -> Any:
-        """The best value of the quantity."""
-        return to_sympy(self.best)
-
-    @property
-    def condition(self) -> Any:
-        """Where it takes that value, as a SymPy condition."""
-        return to_sympy(self.where, self.model.symbols)
-
-    @property
-    def points(self) -> list[Any]:
-        """The values of the parameter at which it does."""
-        if not all(span.is_point for span in self.places):
-            raise InputError(f"every value with {to_text(self.where)} is best; read .condition")
-        return [to_sympy(real_to_term(span.sample)) for span in self.places]
-
-    @cached_property
-    def finding(self) -> Finding:
-        claim = self.answer.term, _better(self.model), self.best, self.where
-        return worst(self.answer.finding, judge(check_best, *claim, self.model.domain))
-
-    def blocks(self) -> Iterator[Block]:
-        mdp, (name,), f = self.model, self.model.parameters, self.answer.value
-        yield equations(self.answer.statement)
-        if not isinstance(f, Term) and variables(f):
-            level = where_holds(slope := derivative(f, name), "=", mdp.domain)
-            zeros: Words = ("is never 0",) if level == FALSE else ("is 0 where ", level)
-            yield Paragraph(("Its derivative is ", to_term(slope), ", which ", *zeros, "."))
-        where: Words = (" throughout",) if self.where == TRUE else (", where ", self.where)
-        yield Paragraph(
-            (
-                f"At its {'least' if mdp.minimise else 'greatest'}, ",
-                equation(self.answer.quantity, self.best),
-                *where,
-                ".",
-            )
-        )
-
-    def entries(self) -> dict[str, Any]:
-        return {
-            "quantity": to_source(self.answer.quantity),
-            "exact": to_source(self.best),
-            "where": to_source(self.where),
-        }
