@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from symmdp.algebra import Exact, reachable, substitute, total
+from symmdp.algebra.piecewise import shortest
 from symmdp.explain.elimination import eliminate
 from symmdp.explain.equations import like, mean, number, tidy
 from symmdp.explain.linear import Linear, unknowns
@@ -21,21 +22,28 @@ from symmdp.solve.averages import endings_of, mark_of, runs_of, sinks
 from symmdp.solve.classes import structures_of
 from symmdp.solve.longrun import ONE, chain_at
 from symmdp.solve.values import chain_of
-from symmdp.syntax.term import ZERO, Quantity, Term, Words, equation
+from symmdp.syntax.term import TRUE, UNDEFINED, ZERO, Quantity, Term, Words, apply, branches, equation
 
 MOST_STATES = 40
 TITLES = {"stationary": "Shares of time", "gain": "Gain", "bias": "Bias", "duration": "Steps until the end"}
+REASONS = {
+    "stationary": "solve, with shares that add up to 1",
+    "gain": "each reward by its share of the time",
+    "bias": "solve, with mean 0 in the long run",
+    "duration": "1 more than the mean over the next states; ∞ where the episode may never end",
+}
 
 
 def explain_averages(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> Derivation:
-    """Elimination by hand, where one working serves the whole range. Otherwise the solution, by cases."""
+    """Elimination by hand: for the whole range if one working serves, and otherwise for its main case."""
     page = _Page(mdp, claims)
     if len(page.reached(*TITLES)) > MOST_STATES:
         raise too_long()
-    if not any(map(_is_by_cases, claims.values())):
-        page.work()
-        if (by_hand := _derivation("The long run", mdp, claims, page.steps)).verdict == "verified":
-            return by_hand
+    for attempt in (page.throughout, page.in_the_main_case):
+        if (steps := attempt()) and (
+            found := _derivation("The long run", mdp, claims, steps)
+        ).verdict == "verified":
+            return found
     return _derivation("The long run", mdp, claims, _Page(mdp, claims).solved_by_cases())
 
 
@@ -110,7 +118,31 @@ class _Page(Working):
             replace(step, heading=("Solve",) * (k == 0)) for k, step in enumerate(self.steps[first:])
         ]
 
-    def work(self) -> None:
+    def throughout(self) -> list[Step]:
+        return [] if any(map(_is_by_cases, self.claims.values())) else self.work()
+
+    def in_the_main_case(self) -> list[Step]:
+        """The working where no move vanishes, and then every case."""
+        mdp, condition = self.model, shortest(self.run.conditions, self.model.domain)
+        main = mdp.domain.where(condition)
+        there = {
+            x: next((v for v, c in branches(y) if main.implies(c)), UNDEFINED) for x, y in self.claims.items()
+        }
+        values = {x: value for x, value in there.items() if x.kind != "duration" and value != UNDEFINED}
+        if condition == TRUE or not values:
+            return []
+        page, found = _Page(mdp, values), all_equal(values)
+        page.conditions = (condition,)
+        worked = Step(
+            apply("=>", condition, found), "assume", (found,), substeps=tuple(page.work()), unfolded=True
+        )
+        first, *rest = (self.solved(x) for x in self.claims)
+        return [worked, replace(first, heading=("Likewise where some moves are impossible",)), *rest]
+
+    def solved(self, x: Quantity) -> Step:
+        return self.law(equation(x, self.claims[x]), REASONS[x.kind], timed=x.kind == "duration")
+
+    def work(self) -> list[Step]:
         unichain = len(self.sinks) == 1 and len(self.chain.states) == len(self.model.states)
         averaged = unichain and bool(self.asked("gain", "bias")) and not self.model.terminal
         if shares := [*self.asked("stationary"), *self.sinks[0] * averaged]:
@@ -124,6 +156,7 @@ class _Page(Working):
             for i in states:
                 self.defined(self.of("duration", i))
             self.solve([self.of("duration", i) for i in states], self.claims)
+        return self.steps
 
     def _shares(self, wanted: list[int]) -> None:
         mdp, recurrent = self.model, {i for sink in self.sinks for i in sink}
@@ -201,12 +234,6 @@ class _Page(Working):
 
     def solved_by_cases(self) -> list[Step]:
         """The equations, and then their solution as the checker confirms it."""
-        reasons = {
-            "stationary": "solve, with shares that add up to 1",
-            "gain": "each reward by its share of the time",
-            "bias": "solve, with mean 0 in the long run",
-            "duration": "1 more than the mean over the next states; ∞ where the episode may never end",
-        }
         for kind, title in TITLES.items():
             self.heading = (title,)
             asked = [x for x in self.claims if x.kind == kind]
@@ -214,5 +241,5 @@ class _Page(Working):
                 for i in self.reached(kind) if kind == "bias" else range(len(self.chain.P)):
                     self.defined(self.of(kind, i))
             for x in asked:
-                self.state(self.law(equation(x, self.claims[x]), reasons[kind], timed=kind == "duration"))
+                self.state(self.solved(x))
         return self.steps

@@ -54,8 +54,8 @@ class Averages:
         require(all(x.kind != "duration" for x in found), "a duration does not stand alone")
         for k, run in enumerate(self.runs):
             values: dict[Term, Term] = {x: written(pieces[k].value) for x, pieces in found.items()}
-            require(UNDEFINED not in values.values(), "a share of time is undefined")
-            holds = self.region.where(*run.conditions).implies(terms.substitute(statement, values))
+            part, defined = self.region.where(*run.conditions), UNDEFINED not in values.values()
+            holds = part.implies(terms.substitute(statement, values)) if defined else part.is_empty()
             require(holds, "it is false in the long run")
 
     def pieces(self, quantity: Quantity) -> list[Piece]:

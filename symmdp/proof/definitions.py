@@ -17,7 +17,7 @@ from symmdp.model.quantities import (
     steps_of,
 )
 from symmdp.proof.events import bayes_rule, chain_rule
-from symmdp.proof.longrun import is_unichain, surely_finite
+from symmdp.proof.longrun import is_unichain
 from symmdp.proof.pomdp import best_action
 from symmdp.proof.rows import chain_for, moves, place, weighted
 from symmdp.proof.trajectories import over_episodes
@@ -155,8 +155,8 @@ def _stationary(mdp: MDP, quantity: Quantity) -> Term:
 
 
 def _duration(mdp: MDP, quantity: Quantity) -> Term:
-    chain, s = chain_for(mdp, quantity), state_of(mdp, quantity)
-    require(place(chain, s) in surely_finite(chain, mdp.domain) or None, "the episode goes on for ever")
+    s = state_of(mdp, quantity)
+    require(s in ending(mdp, named_policy(mdp, quantity)) or None, "the episode goes on for ever")
     return ZERO if s in mdp.terminal else joined("+", [ONE, _ahead(mdp, quantity)[1]])
 
 

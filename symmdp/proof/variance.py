@@ -24,8 +24,10 @@ ByState = Callable[[Hashable], Exact]
 
 def ending(mdp: MDP, mark: str) -> list[Hashable]:
     """The states from which the episode is sure to end, throughout the range."""
-    chain = chain_for(mdp, Quantity("duration", policy=mark))
-    return [chain.states[i] for i in sorted(surely_finite(chain, mdp.domain))]
+    if (ending, mark) not in mdp.cache:
+        chain = chain_for(mdp, Quantity("duration", policy=mark))
+        mdp.cache[ending, mark] = [chain.states[i] for i in sorted(surely_finite(chain, mdp.domain))]
+    return mdp.cache[ending, mark]
 
 
 def _ahead(mdp: MDP, mark: str, s: Hashable) -> list[Move]:

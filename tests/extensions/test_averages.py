@@ -90,6 +90,7 @@ def test_probabilities_that_vanish_make_cases():
         assert (answer.verdict, answer.derivation.verdict) == ("verified", "verified")
         for x, y in (0, 1), (1, 1), (1, 0), (F(1, 3), F(1, 2)), *[(0, 0)] * (text != "stationary(on)"):
             assert answer.exact.subs({a: x, b: y}, simultaneous=True) == answer.at(a=x, b=y).exact
+    assert sm.stationary(mdp).derivation.steps[0].substeps  # the main case is worked by hand
     assert "undefined" in str(sm.ask(mdp, "stationary(on)"))
     assert len(sm.classes(mdp).cases) == 7
 
@@ -130,3 +131,12 @@ def test_a_false_normalisation_is_refuted():
     law = next(step for step in working.steps if step.rule == "long run")
     false = replace(law, statement=equation(law.statement.args[0], 2))
     assert replace(working, steps=(false,), claim=false.statement).verdict == "refuted"
+
+
+def test_a_walk_ends_by_one_way_or_the_other():
+    rows = [(i, i + step, p, 1) for i in (1, 2) for step, p in ((1, "a"), (-1, "1 - a"))]
+    walk = sm.MDP(chain=rows, terminal=[0, 3], parameters={"a": UNIT["a"]}, discount=1)
+    for text, fair in ("duration(1)", 2), ("Var(1)", 2):
+        answer = sm.ask(walk, text)
+        assert (answer.verdict, answer.derivation.verdict) == ("verified", "verified")
+        assert answer.exact.subs(walk.symbols["a"], F(1, 2)) == fair
