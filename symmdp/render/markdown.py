@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from symmdp.render.document import Document, Equations, Figure, Fold, Item, Table
 from symmdp.render.flow import wrapped
-from symmdp.render.layout import BESIDE_A_REASON, LONGEST_HEAD, PAGE, Row, length, links
+from symmdp.render.layout import LONGEST_HEAD, PAGE, Row, length, links
 from symmdp.render.writer import Writer
 from symmdp.syntax import latex_words, notation, to_text
 from symmdp.syntax.symbols import Target
@@ -23,6 +23,7 @@ RESPELT = {
     "}_": "} _ ",
     ")_": ") _ ",
 }
+WIDEST = 100  # characters of a formula and the reason beside it
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>&#36;</span>"}
 
 
@@ -32,11 +33,21 @@ def formula(latex: str) -> str:
 
 
 def _visible(latex: str) -> int:
-    return len(re.sub(r"\\text|\\[a-zA-Z]+(?=[a-zA-Z])|[\\{}^_]", "", latex))
+    """Roughly how many characters wide it is once typeset. What is stacked is as wide as its widest part."""
+    latex = re.sub(
+        r"\\begin\{(\w+)\}(.*?)\\end\{\1\}",
+        lambda block: max(block[2].split(r"\\"), key=_visible).replace("&", "  ") + "[]",
+        latex,
+    )
+    latex = re.sub(r"\\(?:text|mathbb)\{([^{}]*)\}|\\left|\\right", r"\1", latex)
+    latex = re.sub(r"[_^]\{([^{}]*)\}", lambda script: "x" * len(re.findall(r"\\\w+|\S", script[1])), latex)
+    latex = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", lambda parts: max(parts.groups(), key=_visible), latex)
+    return len(re.sub(r"\\[a-zA-Z]+(?=[a-zA-Z])|[\\{}^_]", "", latex))
 
 
 class MarkdownWriter(Writer):
     target = Target.LATEX
+    title = "###"
 
     def text(self, text: str) -> str:
         text = re.sub(r"([\\`*_\[\]|~#]|(?<=http):|(?<=https):)", r"\\\1", re.sub(r"\s+", " ", text))
@@ -51,7 +62,7 @@ class MarkdownWriter(Writer):
 
     def heading(self, words: Words, level: int) -> str:
         text = self.words(words).strip()
-        return text and (f"### {text}" if level == 1 else f"**{text}**")
+        return text and (f"{self.title} {text}" if level == 1 else f"**{text}**")
 
     def equations(self, rows: list[Row]) -> str:
         """Unfolded detail follows its line as a quotation. The rest is in one fold, under the last line."""
@@ -70,13 +81,16 @@ class MarkdownWriter(Writer):
         return "&emsp;" * 4 + self.words(words)
 
     def aligned(self, rows: list[Row]) -> str:
-        beside = all(length((row.statement,)) <= PAGE - 10 for row in rows)
-        at_relations = any(row.head for row in rows) or all(links(row.statement) for row in rows)
+        """The reasons share a column, and one that would make it too wide goes under its line."""
+        at_relations = any(row.head for row in rows) or all(map(self.short_left_side, rows))
+        shown = [self.row(row, at_relations) for row in rows]
+        room = WIDEST - max(_visible(left) for left, _ in shown)
+        room -= max(_visible(line) for _, right in shown for line in right)
         lines = []
-        for row in rows:
-            lines += self.row(row, at_relations)
+        for row, (left, (first, *rest)) in zip(rows, shown, strict=True):
+            lines += [f"{left} & {first}", *(rf"& \qquad {{}} {line}" for line in rest)]
             if reason := self.reason(row.reason):
-                if beside and length(row.reason) < BESIDE_A_REASON:
+                if length(row.reason) <= room:
                     lines[-1] += rf" && {reason}"
                 else:
                     lines.append(rf"& \qquad\qquad ({reason})")
@@ -85,14 +99,20 @@ class MarkdownWriter(Writer):
     def display(self, lines: list[str]) -> str:
         return "\n".join(["$$", *lines, "$$"])
 
-    def row(self, row: Row, at_relation: bool) -> list[str]:
-        """The lines of a statement, aligned at its first relation or else at its start."""
-        left, chain = "", links(row.statement)
-        if at_relation and row.head is None and chain and length(chain[0].args[:1]) <= LONGEST_HEAD:
-            row = replace(row, head=chain[0].args[0])
+    def row(self, row: Row, at_relation: bool) -> tuple[str, list[str]]:
+        """A statement, cut at its first relation or else at its start: the left side, and the lines after."""
+        left = ""
+        if at_relation and row.head is None and (head := self.short_left_side(row)):
+            row = replace(row, head=head)
             left = self.chained(row)[0]
-        first, *rest = wrapped(self.chained(row)[1], PAGE, _visible)
-        return [f"{left} & {first}", *(rf"& \qquad {{}} {line}" for line in rest)]
+        return left, wrapped(self.chained(row)[1], PAGE, _visible)
+
+    def short_left_side(self, row: Row) -> Term | None:
+        chain = links(row.statement)
+        return chain[0].args[0] if chain and self.measure(chain[0].args[0]) <= LONGEST_HEAD else None
+
+    def measure(self, x: Term) -> int:
+        return _visible(self.printer.whole(x))
 
     def reason(self, words: Words) -> str:
         return "".join(
@@ -110,14 +130,19 @@ class MarkdownWriter(Writer):
         rule = (("---",),) * len(header)
         return "\n".join(f"| {' | '.join(map(self.words, row))} |" for row in (header, rule, *table.rows))
 
+    def items(self, items: tuple[Item, ...]) -> str:
+        """A blank line between plain bullets would space them out like paragraphs."""
+        plain = all(item.label == "•" and not item.blocks for item in items)
+        return ("\n" if plain else self.separator).join(map(self.item, items))
+
     def item(self, item: Item) -> str:
-        margin = (" \N{EM SPACE}", *item.margin) if item.margin else ()
+        margin = f" &emsp; {self.words(item.margin)}" if item.margin else ""
         if item.label != "•":
             return (
-                f"**{self.text(item.label)}** {self.words(item.words + margin)}\n\n{self.blocks(item.blocks)}"
+                f"**{self.text(item.label)}** {self.words(item.words)}{margin}\n\n{self.blocks(item.blocks)}"
             )
         inner = textwrap.indent(self.blocks(item.blocks), "  ")
-        return f"- {self.paragraph(item.words + margin)}\n\n{inner}".rstrip()
+        return f"- {self.paragraph(item.words)}{margin}\n\n{inner}".rstrip()
 
     def verbatim(self, lines: list[str]) -> str:
         text = "\n".join(lines)
@@ -138,6 +163,8 @@ class MarkdownWriter(Writer):
 
 
 class NotebookWriter(MarkdownWriter):
+    title = "####"  # below the notebook's own sections
+
     def display(self, lines: list[str]) -> str:
         """Jupyter centres displayed formulas, which would leave the stages of the working ragged."""
         return r"$\quad " + " ".join(lines).replace("\n", " ") + "$"

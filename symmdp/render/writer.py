@@ -56,7 +56,7 @@ class Writer(ABC):
             case Table():
                 return self.table(block) if block.rows else ""
             case Items(items):
-                return self.separator.join(map(self.item, items))
+                return self.items(items)
             case Verbatim(text):
                 return self.verbatim(text.expandtabs().splitlines())
             case Figure():
@@ -93,8 +93,14 @@ class Writer(ABC):
             return "", self.pieces(row.statement)
         first, *rest = links(row.statement)
         marked = self.printer(joined("and", [Apply(first.op, (ZERO, first.args[1])), *rest]))
-        head = self.printer(row.head) if length((row.head,)) <= LONGEST_HEAD else ""
+        head = self.printer(row.head) if self.measure(row.head) <= LONGEST_HEAD else ""
         return head, pieces(marked.removeprefix("0"))
+
+    def measure(self, x: Term) -> int:
+        return length((x,))
+
+    def items(self, items: tuple[Item, ...]) -> str:
+        return self.separator.join(map(self.item, items))
 
     def paragraph(self, words: Words) -> str:
         return self.words(words)

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 import mistune
 import pytest
 
+import symmdp as sm
 from symmdp.errors import InputError
 from symmdp.render.document import Document, Equations, Figure, Line, Paragraph, Status, equations
 from symmdp.render.flow import FlowingPrinter, pieces
@@ -121,6 +122,27 @@ def test_jupyter_gets_markdown_in_which_substeps_fold():
     assert r"x & = \frac{1}{2} && \text{halve}" in before
     assert "2 x & = 1" in folded
     assert "x = 1/2" in bundle["text/plain"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "beside"),
+    [
+        (
+            "(1 + 2x + 3x^2 + 4x^3)/(4 + 3x + 2x^2 + x^3) <= (5 + 6x + 7x^2 + 8x^3)/(8 + 7x + 6x^2 + 5x^3)",
+            True,
+        ),
+        ("y = " + " + ".join(f"{n}x" for n in range(10, 23)), False),
+    ],
+)
+def test_a_reason_stands_beside_its_formula_if_both_fit_once_typeset(statement, beside):
+    line = Line(parse(statement), ("since no term is negative",))
+    assert ("&&" in Document((), (Equations((line,)),)).export("markdown")) == beside
+
+
+def test_markdown_keeps_a_small_matrix_equation_on_one_line_and_bullets_together():
+    mdp = sm.load("cyclic")
+    assert r"\qquad {}" not in sm.value(mdp).derive("matrix").export("markdown")
+    assert "\n- " in mdp.export("markdown").replace("\n\n- ", "")
 
 
 def test_jupyter_output_of_a_large_object_is_cut_but_keeps_its_verdict():
