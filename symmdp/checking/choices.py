@@ -56,7 +56,8 @@ def by_cases(options: Scores, chosen: Term, expansion: Expansion) -> Term:
         return joined("and", (apply("<=>", is_best(options, a), is_best(others, a)) for a in options))
     if not is_a(chosen, "cases"):
         return claim(options, chosen)
-    said, passed = [], []
+    said: list[Term] = []
+    passed: list[Term] = []
     for actions, condition in branches(chosen):
         said.append(apply("=>", joined("and", [*passed, condition]), claim(options, actions)))
         passed.append(apply("not", condition))
@@ -86,6 +87,8 @@ def scores(chooser: Term, expansion: Expansion) -> Scores:
         return {a: score if chooser.op == "argmax" else -score for a, score in pairs}
     assert isinstance(chooser, Quantity)
     mdp = expansion.mdp
+    if not chooser.args:
+        raise InputError(f"{to_text(chooser)} is a whole policy, and not one state's action")
     if not (actions := names(mdp, *mdp.actions(state_of(mdp, chooser)))):
         raise InputError(f"{to_text(chooser.args[0])} is terminal, so it has no action")
     kind = "Q" if chooser.policy == "*" else "pi"

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
 
 from symmdp.algebra import Exact, Rational, evaluate, to_term, total
@@ -33,7 +34,7 @@ from symmdp.syntax.term import (
 MAX_WRITTEN_OUT = 20_000  # terms in one statement
 STATES, ACTIONS = set(map(Sym, ("s", "s'", "s''"))), set(map(Sym, ("a", "a'")))
 DYNAMICS = ("p", "P", "Pr", "T", "R", "r")
-HALF = Num(term(1).value / 2)  # type: ignore[attr-defined]
+HALF = Num(Fraction(1, 2))
 
 
 class NoSuchAction(InputError):
@@ -147,17 +148,14 @@ class Expansion:
     def dynamics(self, op: str, args: list[Term]) -> Exact:
         """A probability, or the mean reward of a step, from the model's rows."""
         if GIVEN in args:
-            (after, *reward), before = args[: args.index(GIVEN)], args[args.index(GIVEN) + 1 :]
+            outcome, before = args[: args.index(GIVEN)], args[args.index(GIVEN) + 1 :]
         else:
-            ends = len(args) == 3 or op == "P"
-            (after, *reward), before = (args[-1:], args[:-1]) if ends else ([GIVEN], args)
-        if (
-            op == "R"
-            and len(args) == 1
-            and (s := self.state(args[0])) in (*self.mdp.state_rewards, *self.mdp.terminal)
-        ):
-            return {**self.mdp.state_rewards, **self.mdp.terminal}[s]
-        steps = [o for o in self.outcomes(*before) if after == GIVEN or o.next == self.state(after)]
+            outcome, before = (args[-1:], args[:-1]) if len(args) == 3 or op == "P" else ([], args)
+        of_state = {**self.mdp.state_rewards, **self.mdp.terminal}
+        if op == "R" and len(args) == 1 and self.state(args[0]) in of_state:
+            return of_state[self.state(args[0])]
+        steps = [o for o in self.outcomes(*before) if not outcome or o.next == self.state(outcome[0])]
+        reward = outcome[1:]
         chance = total(o.probability for o in steps if not reward or o.reward == evaluate(reward[0]))
         if op in ("R", "r") and chance:
             return total(o.probability * o.reward for o in steps) / chance
@@ -181,7 +179,7 @@ class Expansion:
 def labelling(x: Term) -> set[Term]:
     """The variables that stand for states or actions."""
     takers = (y for y in subterms(x) if isinstance(y, Quantity) and y.kind != "G" or is_a(y, *DYNAMICS))
-    return {arg for y in takers for arg in y.args if isinstance(arg, Sym)}  # type: ignore[attr-defined]
+    return {arg for y in takers for arg in y.args if isinstance(arg, Sym)}
 
 
 def unmarked(x: Term) -> Term:

@@ -17,7 +17,7 @@ from symmdp.checking.rounding import exactly, holds_with, tolerance
 from symmdp.checking.truth import Placeholders, Setting, Values, unknowns
 from symmdp.checking.verdicts import Verdict
 from symmdp.model.quantities import state_of
-from symmdp.syntax.term import RELATIONS, Apply, Quantity, Term, apply, is_a
+from symmdp.syntax.term import RELATIONS, ZERO, Apply, Quantity, Term, apply, is_a
 
 LEADS = 3  # the unknowns of a line for which its source is looked for
 RECENT = 6  # the latest lines about one unknown that are tried as sources
@@ -48,7 +48,7 @@ class Work:
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
-        self.mentioning: dict[Term | None, list[Fact]] = defaultdict(list)
+        self.mentioning: dict[Term, list[Fact]] = defaultdict(list)  # under ZERO where there is no unknown
         self.about: dict[Term, list[Fact]] = defaultdict(list)
         self.starting: dict[Term, list[Fact]] = defaultdict(list)
         self.found: dict[Term, Verdict] = {}  # the quantities that have been given a value, and how well
@@ -61,7 +61,7 @@ class Work:
         if statement.op == "=" and isinstance(left, Quantity) and not unknowns(right):
             self.found[left] = verdict
         self.starting[left].append(fact)
-        for x in unknowns(fact.statement) or [None]:
+        for x in unknowns(statement) or [ZERO]:
             self.mentioning[x].append(fact)
         for x in unknowns(left) or unknowns(fact.statement) if fact.statement.op == "=" else ():
             self.about[x].append(fact)
@@ -96,7 +96,7 @@ class Search:
         return repeats and not tolerance(fact.statement.args[1], approximately=False)
 
     def sources(self) -> list[Fact]:
-        lead = next(iter(unknowns(self.statement)), None)
+        lead = next(iter(unknowns(self.statement)), ZERO)
         for fact in self.usable(self.work.mentioning[lead]):
             if fact.is_false and rearranges(exactly(self.statement), fact.statement, self.setting):
                 return [fact]

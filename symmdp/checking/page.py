@@ -56,7 +56,8 @@ def body(text: str) -> Iterator[Row]:
     """The lines that are not blank, without a LaTeX preamble, scaffolding, or tables."""
     lines = flattened(re.split(r"\r\n?|\n", text))
     preamble = next((i for i, line in enumerate(lines) if line.startswith(r"\begin{document}")), 0)
-    until, braces = None, []
+    until = None
+    braces: list[str] = []
     for i in range(preamble, len(lines)):
         if re.search(r"\\begin\{(longtable|tabular)", lines[i]):
             until = r"\\end\{(longtable|tabular)"

@@ -6,11 +6,11 @@ from typing import Any
 
 from symmdp.checking.verdicts import Judgement, Verdict
 from symmdp.display import Display
-from symmdp.render.document import Block, Document, Item, Items, Paragraph, Status, Tone, Verbatim
+from symmdp.render.document import Block, Document, Item, Items, Paragraph, Status, Verbatim
 from symmdp.syntax import DEFAULT, Notation, to_text
 from symmdp.syntax.term import Term, Words
 
-TONES: dict[Verdict, Tone] = {"correct": "good", "rounded": "good", "wrong": "bad", "unreadable": "bad"}
+MARKS = {"correct": "✓", "rounded": "✓", "follows": "→", "wrong": "✗", "unreadable": "✗"}
 LONGEST_QUOTED = 200  # characters of a line that cannot be read
 
 
@@ -29,11 +29,11 @@ class CheckedLine:
 
     @property
     def mistake(self) -> str | None:
-        return self.judgement.mistake and self.judgement.mistake.name
+        return self.judgement.mistake.name if self.judgement.mistake else None
 
     @property
     def read_as(self) -> str | None:
-        return self.read and to_text(self.read)
+        return to_text(self.read) if self.read else None
 
     def entry(self) -> dict[str, Any]:
         found = self.judgement
@@ -56,12 +56,15 @@ class CheckedLine:
         typed = self.text if len(self.text) <= LONGEST_QUOTED else self.text[:LONGEST_QUOTED] + "…"
         said = [found.note, (found.mistake.words,) if found.mistake else (), found.counterexample]
         said += [("Repaired: ", found.repaired)] if found.repaired else []
-        blocks = (*([] if self.read else [Verbatim(typed)]), *(Paragraph(words) for words in said if words))
-        mark = {"good": "✓", "bad": "✗", "doubtful": "→" if self.verdict == "follows" else "?"}[
-            TONES.get(self.verdict, "doubtful")
-        ]
+        blocks: list[Block] = [] if self.read else [Verbatim(typed)]
+        blocks += [Paragraph(words) for words in said if words]
         words: Words = (self.read,) if self.read else ("cannot be read",)
-        return Item(words, f"{self.line}.", (f"{mark} {self.verdict}",), (*blocks, *found.evidence))
+        return Item(
+            words,
+            f"{self.line}.",
+            (f"{MARKS.get(self.verdict, '?')} {self.verdict}",),
+            (*blocks, *found.evidence),
+        )
 
 
 @dataclass(frozen=True, repr=False)

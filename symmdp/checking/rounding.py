@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
-from symmdp.algebra import Exact, Rational, RationalFunction, between, evaluate, to_term
+from symmdp.algebra import Exact, Rational, RationalFunction, between, evaluate, to_term, variables
 from symmdp.checking.truth import NotRational, Setting, Values, unknowns
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
@@ -90,12 +90,15 @@ def within_its_decimals(statement: Term, setting: Setting) -> bool:
         product(*([term(x.value - room), term(x.value + room)] for x, room in rooms)), MAX_UNROUNDINGS
     )
     try:
-        size = setting.exact(left, {})
-        gaps = [setting.exact(written_in(left - right, [x for x, _ in rooms], each), {}) for each in corners]
+        size: Rational = setting.exact(left, {})
+        gaps: list[Rational] = [
+            setting.exact(written_in(left - right, [x for x, _ in rooms], each), {}) for each in corners
+        ]
     except (NotRational, InputError):
         return False
-    small = all(isinstance(x, Rational) for x in (size, *gaps)) and max(map(abs, gaps)) <= abs(size) / 20
-    return small and min(gaps) < 0 < max(gaps)
+    if variables(size, *gaps):
+        return False
+    return -abs(size) / 20 <= min(gaps) < 0 < max(gaps) <= abs(size) / 20
 
 
 def computed_decimals(x: Term, mdp: MDP) -> list[Num]:

@@ -5,6 +5,7 @@ If x·q(t + 1) − q(t) = p(t), the sum from a to b telescopes to q(b + 1)x^(b+1
 
 from collections.abc import Iterator
 from itertools import product
+from typing import TypeGuard
 
 from symmdp.algebra import (
     Atom,
@@ -28,6 +29,7 @@ from symmdp.syntax.term import (
     ZERO,
     Apply,
     Binder,
+    Num,
     Sym,
     Term,
     apply,
@@ -35,7 +37,6 @@ from symmdp.syntax.term import (
     free_symbols,
     joined,
     subterms,
-    term,
 )
 from symmdp.syntax.term import substitute as replaced
 
@@ -59,7 +60,7 @@ def total(x: Binder, atom: Atom) -> Term:
     except Undecided:
         if count is None or count * sum(1 for _ in subterms(x.body)) > 5 * MAX_SUMMANDS:
             raise
-    return joined("+", (replaced(x.body, {x.variable: term(int(first) + n)}) for n in range(count)))
+    return joined("+", (replaced(x.body, {x.variable: to_term(first + n)}) for n in range(count)))
 
 
 def closed_form(x: Binder, atom: Atom) -> Term:
@@ -122,10 +123,10 @@ def summand(x: Term, t: Sym, atom: Atom) -> Summand:
         case Apply("^", (base, exponent)) if t not in free_symbols(base):
             line = summand(exponent, t, atom)
             steps = coefficients(line.pop(ONE, Rational(0)), t.name)
-            if not line and len(steps) == 2 and is_whole(steps[1]):
-                return {power(evaluate(base, atom), int(steps[1])): evaluate(base ** to_term(steps[0]), atom)}
-        case Apply("^", (base, exponent)) if exponent in map(term, range(MAX_INDEX_POWER + 1)):
-            return summand(joined("*", [base] * int(evaluate(exponent))), t, atom)
+            if not line and len(steps) == 2 and is_whole(slope := steps[1]):
+                return {power(evaluate(base, atom), int(slope)): evaluate(base ** to_term(steps[0]), atom)}
+        case Apply("^", (base, Num(n))) if n.denominator == 1 and n <= MAX_INDEX_POWER:
+            return summand(joined("*", [base] * int(n)), t, atom)
     raise Undecided(f"the sum of {to_text(x)} has no closed form that symmdp knows")
 
 
@@ -136,7 +137,7 @@ def collected(parts: Iterator[tuple[Exact, Exact]]) -> Summand:
     return found
 
 
-def is_whole(x: Exact) -> bool:
+def is_whole(x: Exact) -> TypeGuard[Rational]:
     return isinstance(x, Rational) and x.denominator == 1
 
 

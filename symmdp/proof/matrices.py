@@ -49,7 +49,7 @@ def matrix_value(reader: Normaliser, x: Term) -> Matrix:
             return reduce(_sum, (matrix_value(reader, arg) for arg in args))
         case Apply("neg", (a,)):
             return matrix_value(reader, Apply("*", (term(-1), a)))
-        case Apply("/", (a, b)):
+        case Apply("/", (a, b)) if not is_matrix(b):
             return matrix_value(reader, Apply("*", (a, 1 / b)))
         case Apply("*", args) if is_matrix(x):
             scale = reader.value(Apply("*", tuple(arg for arg in args if not is_matrix(arg))))

@@ -34,6 +34,7 @@ OPERATORS: dict[str, tuple[str, Any]] = {
 }
 OPERATOR = re.compile("|".join(map(re.escape, sorted(OPERATORS, key=len, reverse=True))))
 ROOT = re.compile(r"([1-9][0-9]{0,3})(?:st|nd|rd|th) real root of")
+ROW = re.compile(r"\[[^\[\]]*\](?: ?, ?\[|\])")
 SIGNS: dict[str, Callable[[Term], Term]] = {"+": term, "-": neg}
 
 
@@ -55,7 +56,7 @@ class Scanner(Words):
         if self.brackets:
             raise InputError(f"a {self.brackets[-1].opening} is never closed")
         try:
-            return parser().parse(self.tokens)  # type: ignore[arg-type, return-value]
+            return parser().parse(self.tokens)  # type: ignore[return-value]
         except UnexpectedToken as error:
             if error.token.type == "$END":
                 raise InputError(f"something is missing after {self.tokens[-1]}") from None
@@ -123,14 +124,10 @@ class Scanner(Words):
     def opening(self, bracket: str) -> None:
         before = self.tokens[-1].value if self.last == "RELATION" else None
         is_set = (
-            bracket == "{"
-            and (before or self.last == "BINDER")
-            and self.text[self.at + 1 : self.at + 2] != "{"
+            bracket == "{" and (before or self.last == "BINDER") and not self.text.startswith("{{", self.at)
         )
-        is_row = bracket == "[" and re.compile(r"\[[^\[\]]*\](?: ?, ?\[|\])").match(self.text, self.at)
-        is_row = (
-            is_row and self.brackets and self.brackets[-1].opening == "[" and self.last in ("OPEN", "COMMA")
-        )
+        in_matrix = [each.opening for each in self.brackets[-1:]] == ["["] and self.last in ("OPEN", "COMMA")
+        is_row = in_matrix and ROW.match(self.text, self.at)
         is_list = self.last == "FUNCTION" and self.tokens[-1].strip() not in ("sqrt", "√", "log", "ln", "abs")
         self.brackets.append(Bracket(bracket, self.at, bool(is_list or is_set or is_row or before == "in")))
         role = "row" if is_row else "interval" if before == "in" and bracket in "([" else bracket
