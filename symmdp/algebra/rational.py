@@ -14,8 +14,7 @@ from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from symmdp.algebra.polynomial import Names, Polynomial, Powers, build, constant, degrees, monomials, rename
 
-Rational: TypeAlias = fmpq
-_NUMBERS = (fmpq, int, fmpz)
+_NUMBERS = (Rational, int, fmpz)
 
 
 class RationalFunction:
@@ -56,7 +55,7 @@ class RationalFunction:
         return -self + other
 
     def __truediv__(self, other: Exact) -> Exact:
-        return self * (fmpq(1) / other)
+        return self * (Rational(1) / other)
 
     def __rtruediv__(self, other: Exact) -> Exact:
         sign = 1 if self.num.leading_coefficient() > 0 else -1
@@ -64,7 +63,7 @@ class RationalFunction:
 
     def __pow__(self, n: int) -> Exact:
         if n <= 0:
-            return (1 / self) ** -n if n else fmpq(1)
+            return (1 / self) ** -n if n else Rational(1)
         return RationalFunction(self.names, self.num**n, self.den**n)
 
     def __eq__(self, other: object) -> bool:
@@ -100,7 +99,7 @@ def _aligned(x: RationalFunction, y: RationalFunction) -> tuple[Any, ...]:
 def ratio(names: Names, num: Polynomial, den: Polynomial | None = None) -> Exact:
     """num/den in canonical form."""
     if not num:
-        return fmpq(0)
+        return Rational(0)
     if den is None:
         den = constant(names, 1)
     elif not den.is_one():
@@ -108,7 +107,7 @@ def ratio(names: Names, num: Polynomial, den: Polynomial | None = None) -> Exact
         if not divisor.is_one():
             num, den = num / divisor, den / divisor
     if num.is_constant() and den.is_constant():
-        return fmpq(num.leading_coefficient(), den.leading_coefficient())
+        return Rational(num.leading_coefficient(), den.leading_coefficient())
     if len(names) == 1:
         return RationalFunction(names, num, den)
     used = tuple(name for name, a, b in zip(names, degrees(num), degrees(den), strict=True) if a or b)
@@ -133,11 +132,11 @@ def variables(*xs: Exact) -> Names:
 
 
 def numerator(x: Exact) -> Exact:
-    return ratio(x.names, x.num) if isinstance(x, RationalFunction) else fmpq(x.numerator)
+    return ratio(x.names, x.num) if isinstance(x, RationalFunction) else Rational(x.numerator)
 
 
 def denominator(x: Exact) -> Exact:
-    return ratio(x.names, x.den) if isinstance(x, RationalFunction) else fmpq(x.denominator)
+    return ratio(x.names, x.den) if isinstance(x, RationalFunction) else Rational(x.denominator)
 
 
 def size(x: Exact) -> int:
@@ -146,14 +145,14 @@ def size(x: Exact) -> int:
 
 
 def total(xs: Iterable[Exact]) -> Exact:
-    return sum(xs, fmpq(0))
+    return sum(xs, Rational(0))
 
 
 def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
     """The sum of the pairs' products. Multiples of polynomials in one variable are cancelled only once."""
     names: Names = ()
     poly: Polynomial = 0
-    rest: Exact = fmpq(0)
+    rest: Exact = Rational(0)
     for c, x in pairs:
         whole = type(x) is RationalFunction and len(x.names) == 1 and len(x.den) == 1
         if whole and type(c) is fmpq and names in ((), x.names):
@@ -168,10 +167,10 @@ def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
 def factors(x: Exact) -> tuple[Rational, list[tuple[Exact, int]]]:
     """A number and irreducible polynomials with powers, negative below the line, whose product is x."""
     if not isinstance(x, RationalFunction):
-        return fmpq(x), []
+        return Rational(x), []
     (a, above), (b, below) = x.num.factor(), x.den.factor()
     powers = [*above, *((f, -k) for f, k in below)]
-    return fmpq(a, b), [(ratio(x.names, f), int(k)) for f, k in powers]
+    return Rational(a, b), [(ratio(x.names, f), int(k)) for f, k in powers]
 
 
 def coefficients(x: Exact, name: str) -> list[Exact]:
@@ -189,7 +188,7 @@ def coefficients(x: Exact, name: str) -> list[Exact]:
 
 def derivative(x: Exact, name: str) -> Exact:
     if name not in variables(x):
-        return fmpq(0)
+        return Rational(0)
     by = () if len(x.names) == 1 else (x.names.index(name),)
     return ratio(x.names, x.num.derivative(*by) * x.den - x.num * x.den.derivative(*by), x.den**2)
 
@@ -200,7 +199,7 @@ def substitute(x: Exact, point: Point) -> Exact:
         return x
     values = [point[name] if name in point else variable(name) for name in x.names]
     if len(values) == 1 and isinstance(values[0], _NUMBERS):
-        return fmpq(x.num(values[0])) / x.den(values[0])
+        return Rational(x.num(values[0])) / x.den(values[0])
 
     def at(poly: Polynomial) -> Exact:
         terms = monomials(poly).items()
