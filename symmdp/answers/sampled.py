@@ -157,7 +157,8 @@ class Simulation(Display):
                 if isfinite(high)
                 else "So the mean may be far from the value"
             )
-            yield (f"{self.truncated:,} of them were cut short after {self.steps:,} steps. {effect}.",)
+            were = "was" if self.truncated == 1 else "were"
+            yield (f"{self.truncated:,} of them {were} cut short after {self.steps:,} steps. {effect}.",)
         if isfinite(high):
             yield (
                 "The 95% interval is from ",

@@ -40,7 +40,7 @@ def test_truncation_is_allowed_for():
     assert (runs.mean, runs.truncated, runs.interval, runs.agrees) == (1.5, 10, (1, 2), True)
     runs = sm.simulate(loop.at(gamma=1), steps=5, episodes=10)
     assert (runs.interval, runs.exact, runs.agrees) == ((-inf, inf), None, None)
-    assert "cut short after 5 steps" in str(runs) and runs.data()["interval"] is None
+    assert "10 of them were cut short after 5 steps" in str(runs) and runs.data()["interval"] is None
 
 
 def test_a_free_discount_is_set_and_said():
