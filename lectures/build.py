@@ -12,11 +12,8 @@ from nbconvert import HTMLExporter, SlidesExporter
 from traitlets.config import Config
 
 HERE = Path(__file__).resolve().parent
-STYLE = (HERE / "style.css").read_text(encoding="utf-8")
 LOOK = {
-    "raw_template": "{% extends 'index.html.j2' %}{% block html_head_css %}{{ super() }}"
-    f"<style>{STYLE}</style>"
-    "{% endblock %}",
+    "raw_template": (HERE / "template.html.j2").read_text(encoding="utf-8"),
     "exclude_input_prompt": True,
     "exclude_output_prompt": True,
 }
