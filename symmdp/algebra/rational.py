@@ -10,7 +10,8 @@ from functools import cache
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import fmpq as Rational
+from flint import fmpq_poly, fmpz, fmpz_poly
 
 from symmdp.algebra.polynomial import Names, Polynomial, Powers, build, constant, degrees, monomials, rename
 
