@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symmdp.syntax import spelling
-from symmdp.syntax.kinds import SPELLINGS
 from symmdp.syntax.notation import DEFAULT, Notation
+from symmdp.syntax.products import between, factors
 from symmdp.syntax.symbols import BINDERS, ENCLOSING, GREEK, INFIX, PIECES, SUPERSCRIPTS, Target, fill
 from symmdp.syntax.term import (
     GIVEN,
@@ -156,24 +156,7 @@ class Printer:
         return Printed(texts[0] + "".join(map(str.__add__, signs, texts[1:])), level)
 
     def times(self, left: Term, right: Term, before: str, after: str) -> str:
-        """What stands between two factors: nothing, unless they would then run together."""
-        if self.target is TEXT and not is_word(right) and re.match(r"Σ|[a-z]{3}", after):
-            return " "
-        opens = after.startswith(("(", r"\left("))
-        while isinstance(right, Apply) and right.op == "^":
-            right = right.args[0]
-        if isinstance(left, Apply) and left.op == "neg" and not before.endswith(")"):
-            left = left.args[0]
-        if opens or (isinstance(left, Quantity) and not left.args):
-            clash = takes_arguments(left)
-        else:
-            clash = is_numeric(right) or (is_word(left) or is_word(right)) and not isinstance(left, Num)
-        clash |= (isinstance(left, Sym) and left == right) or (before == "0" and not opens)
-        if self.target is TEXT:
-            clash |= bool(re.search(r"[\^√][^\s()]*$|\|$", before)) or after[0] in "|[{"
-            clash |= not opens and bool(re.search(r"[_*][^\s(){}]*$", before))
-            clash |= bool(re.match("[A-Za-z]{2}", before[-1] + after[0])) and not isinstance(right, Quantity)
-        return self.piece("dot" if clash else "beside")
+        return self.piece(between(left, right, before, after, self.target is TEXT))
 
     def quotient(self, top: Printed, bottom: Printed) -> Printed:
         if self.target in (LATEX, TYPST):
@@ -302,29 +285,6 @@ class Printer:
         if len(x.bounds) == 2:
             head = self.below(head, self(x.bounds[1]), "above")
         return Printed(f"{head} {self(body, Level.OPEN)}", Level.OPEN)
-
-
-def factors(x: Term) -> list[Term]:
-    return [y for arg in x.args for y in factors(arg)] if isinstance(x, Apply) and x.op == "*" else [x]
-
-
-def is_numeric(x: Term) -> bool:
-    """Whether x starts with a digit, or is a fraction that would look like part of a mixed number."""
-    return isinstance(x, Num) or (isinstance(x, Apply) and x.op == "/" and all(map(is_numeric, x.args)))
-
-
-def is_word(x: Term) -> bool:
-    if isinstance(x, Sym):
-        stem = re.split("[_'0-9]", x.name)[0]
-        return len(stem) > 1 and stem not in GREEK
-    return isinstance(x, Name)
-
-
-def takes_arguments(x: Term) -> bool:
-    """Whether a bracket after x would look like its arguments."""
-    if isinstance(x, Sym):
-        return x.name in SPELLINGS or x.name in ("E", "P", "R", "T") or is_word(x)
-    return isinstance(x, Quantity) and not x.args or isinstance(x, Apply) and x.op.endswith("_")
 
 
 def continues(before: Term, link: Term) -> bool:
