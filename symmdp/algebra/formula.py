@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from symmdp.algebra.rational import Exact, Point, substitute
+from symmdp.algebra.rational import Exact, Point, Rational, substitute
 from symmdp.errors import InputError
 from symmdp.syntax.term import Apply, Term
 
@@ -88,7 +88,7 @@ def satisfied_at(formula: Formula, point: Point) -> bool:
     """Whether a formula holds where all of its variables have these values. It does not at a pole."""
 
     def sign(x: Exact) -> int:
-        value = substitute(x, point)
+        value: Rational = substitute(x, point)
         return (value > 0) - (value < 0)
 
     try:

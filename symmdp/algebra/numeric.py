@@ -91,7 +91,7 @@ def _polynomial(poly: Polynomial, scale: int, columns: list[Floats]) -> tuple[Fl
     value, error = np.zeros_like(columns[0]), np.full_like(columns[0], 1e-290)
     for powers, c in monomials(poly).items():
         factors = (column**k for column, k in zip(columns, powers, strict=True) if k)
-        term = reduce(np.multiply, factors, np.float64(int(c) / int(scale)))
+        term = reduce(operator.mul, factors, np.full_like(value, int(c) / int(scale)))
         value += term
         error += (abs(term) * (sum(powers) + 4) + abs(value)) * 2.0**-53
     return value, error

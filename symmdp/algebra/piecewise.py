@@ -37,7 +37,7 @@ def relation(x: Exact, op: str) -> Term:
     if len(variables(x)) == 1 and x.den.is_constant() and x.num.degree() == 1:
         constant, slope = coefficients(x, x.names[0])
         return apply(
-            op if slope > 0 else MIRRORED[op], to_term(variable(x.names[0])), to_term(-constant / slope)
+            op if x.num[1] > 0 else MIRRORED[op], to_term(variable(x.names[0])), to_term(-constant / slope)
         )
     return apply(op, to_term(numerator(x) if variables(x) and x.den.is_constant() else x), 0)
 

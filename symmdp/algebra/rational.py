@@ -156,7 +156,7 @@ def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
     rest: Exact = Rational(0)
     for c, x in pairs:
         whole = type(x) is RationalFunction and len(x.names) == 1 and len(x.den) == 1
-        if whole and type(c) is fmpq and names in ((), x.names):
+        if whole and type(c) is Rational and names in ((), x.names):
             names, poly = x.names, fmpq_poly(x.num) * (c / x.den[0]) + poly
         else:
             rest += c * x
