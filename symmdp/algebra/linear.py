@@ -5,7 +5,7 @@ discounted or sure to end. There are three methods, by which entries are symboli
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from math import prod
@@ -75,7 +75,7 @@ def fixed_point(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
             f"fix {' and '.join(sorted({*symbolic, *variables(gamma)}))}"
         )
     if not symbolic and gamma == variable(gamma.names[0]):
-        q = reduce(fmpz.lcm, {p.denominator for row in P for p in row.values()}, fmpz(1))
+        q = _common_denominator(p for row in P for p in row.values())
         if len(b) * (q + 1).bit_length() < MERSENNE[-1] - 1:
             return _by_recurrence(b, gamma, P, q)
     return _by_elimination(b, gamma, P)
@@ -96,10 +96,14 @@ def _by_monomial(b: Sequence[Exact]) -> tuple[list[Exact], list[list[int]]]:
     return weights, [[entry.get(powers, 0) for entry in terms] for powers in used]
 
 
+def _common_denominator(numbers: Iterable[Rational]) -> fmpz:
+    return reduce(fmpz.lcm, [x.denominator for x in numbers], fmpz(1))
+
+
 def _cleared(xs: Sequence[Exact], names: Names) -> list[Polynomial]:
     """Polynomials, or integers if the values are all numbers, in the same proportions as the values."""
     if all(isinstance(x, Rational) for x in xs):
-        scale = reduce(fmpz.lcm, [x.denominator for x in xs])
+        scale = _common_denominator(xs)
         return [(x * scale).numerator for x in xs]
     fractions = [parts(x, names) for x in xs]
     scale = reduce(lambda a, b: a if a == b else a * (b / a.gcd(b)), (den for _, den in fractions))
@@ -131,7 +135,7 @@ def _by_blocks(b: Sequence[Exact], gamma: Rational, P: Rows) -> Vector:
     return Vector([x[i] for i in range(len(b))])
 
 
-def _by_recurrence(b: Sequence[Exact], gamma: RationalFunction, P: Rows, q: int) -> Vector:
+def _by_recurrence(b: Sequence[Exact], gamma: RationalFunction, P: Rows, q: fmpz) -> Vector:
     """γ alone. Write P = M/q with M in integers, and let Σ cₖMᵈ⁻ᵏb = 0 with c₀ = 1.
 
     In t = γ/q, the denominator is Σ cₖtᵏ, and the numerators' coefficients are x₀ = b, xₖ = Mxₖ₋₁ + cₖb.
@@ -199,7 +203,7 @@ def _by_elimination(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
 
     x = {n: -one}  # over the common denominator −x[n]
     for k, row in reversed(pivots):
-        rest = -sum(budget.product(entry, x[j]) for j, entry in row.items() if j != k)
+        rest: Polynomial = -sum(budget.product(entry, x[j]) for j, entry in row.items() if j != k)
         common = rest.gcd(row[k])
         if not (extra := row[k] / common).is_one():
             x = {j: budget.product(value, extra) for j, value in x.items()}
