@@ -43,9 +43,7 @@ def policy(scene: Scene, ax: Axes | None) -> Axes:
     mdp, followed = scene.model, resolve(scene.model, scene.asked[0])
     exits = maps.figures({s: as_float(x) for s, x in mdp.terminal.items() if x != 0})
     if not _grid_of(mdp).directions:
-        raise InputError(
-            "arrows need actions called up, down, left and right, or north, south, west and east"
-        )
+        raise InputError("arrows need actions that move one way on the map, such as up or west")
     ax = maps.grid_map(_grid_of(mdp), {}, _moves(scene, _actions(scene, always=True)), exits, ax)
     mark = None if followed.policy == "pi" else followed.policy
     return scene.titled(ax, Quantity("pi", (), mark, followed.steps))
@@ -68,12 +66,13 @@ def _actions(scene: Scene, always: bool = False) -> Mapping[Hashable, Collection
 
 def _moves(scene: Scene, actions: Mapping[Hashable, Collection[Hashable]]) -> maps.Moves:
     """Their arrows. One that ties at discount 1, but that no optimal deterministic policy takes, is pale."""
-    mdp, directions = scene.model, _grid_of(scene.model).directions
+    mdp, directions, exits = scene.model, _grid_of(scene.model).directions, _grid_of(scene.model).exits
     whole = scene.asked and scene.optimal and not scene.optimal.args
     idle = scene.choice().details.get("not_taken", {}) if whole else {}
     return {
         s: {directions[a]: mdp.label(a) not in idle.get(mdp.label(s), ()) for a in own if a in directions}
         for s, own in actions.items()
+        if s not in exits
     }
 
 

@@ -35,9 +35,17 @@ def from_gymnasium(env: Any, discount: object = "gamma", **keywords: Any) -> MDP
         "name": getattr(spec, "id", None),
         "terminal": [END] if any(row[2] == END for row in rows) else [],
         "start": {state: float(p) for state, p in enumerate(start) if p} or None,
-        "notes": [f"The time limit of {limit} steps is not part of the model."] if limit else [],
+        "notes": [f"Gymnasium's time limit of {limit} steps was not imported."] if limit else [],
+        "layout": _layout(core),
     }
     return MDP(rows, discount=discount, **implied | keywords)
+
+
+def _layout(core: Any) -> list[list[int]] | None:
+    """The states row by row, where they are the cells of a map, as in FrozenLake."""
+    height, width = getattr(core, "nrow", 0), getattr(core, "ncol", 0)
+    rows = [list(range(r * width, (r + 1) * width)) for r in range(height)]
+    return rows if height * width == len(core.P) else None
 
 
 def _made(name: str) -> Any:

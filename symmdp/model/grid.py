@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from symmdp.model.labels import Action, State, spelling
@@ -24,7 +25,7 @@ class Grid:
     width: int
     cells: Mapping[State, Cell]  # a state that is not on the map is left out
     walls: frozenset[Cell]
-    exits: frozenset[State]
+    exits: frozenset[State]  # terminal, or sure to lead to a terminal state that is off the map
     jumps: Mapping[State, State]  # states from which every action leads to the same other cell
     directions: Mapping[Action, Cell]  # the change of row and column that an action aims for
 
@@ -44,22 +45,38 @@ def read_layout(mdp: MDP, given: object) -> Grid:
     cells = {mdp.state(name): cell for cell, name in names.items() if cell not in walls}
     if len(cells) + len(walls) < len(names):
         raise refusal("layout has a state in two cells", given)
-    words = {action: spelling(action).casefold() for action in mdp.all_actions}
-    directions = {a: MOVES[move] for a, word in words.items() if (move := COMPASS.get(word, word)) in MOVES}
-    exits = frozenset(state for state in cells if state in mdp.terminal)
-    return Grid(len(rows), len(rows[0]), cells, walls, exits, _jumps(mdp, cells), directions)
+    only = _only_outcomes(mdp)
+    ends = {s for s, to in only.items() if to in mdp.terminal and to not in cells}
+    exits = frozenset(s for s in cells if s in mdp.terminal or s in ends)
+    jumps = {s: to for s, to in only.items() if s in cells and to in cells and to != s}
+    return Grid(len(rows), len(rows[0]), cells, walls, exits, jumps, _directions(mdp, cells))
 
 
-def _jumps(mdp: MDP, cells: Mapping[State, Cell]) -> dict[State, State]:
-    table, jumps = mdp.table, {}
-    for state in cells:
-        first, end = table.first_pair[mdp.index[state]], table.first_pair[mdp.index[state] + 1]
+def named_move(action: Action) -> Cell | None:
+    """The move that an action's name speaks of, such as left or West."""
+    word = spelling(action).casefold()
+    return MOVES.get(COMPASS.get(word, word))
+
+
+def _directions(mdp: MDP, cells: Mapping[State, Cell]) -> dict[Action, Cell]:
+    """By their names or else by the steps that they can make, of which slips to the two sides cancel."""
+    if named := {a: move for a in mdp.all_actions if (move := named_move(a))}:
+        return named
+    steps: dict[Action, set[Cell]] = {a: set() for a in mdp.all_actions}
+    for state, action, rows in mdp.table.pairs():
+        for after in (mdp.states[i] for i in mdp.table.next[rows]):
+            if state in cells and after in cells:
+                steps[action].add((cells[after][0] - cells[state][0], cells[after][1] - cells[state][1]))
+    near = {a: own & set(MOVES.values()) for a, own in steps.items()}
+    aims = {a: (sum(dr for dr, _ in own), sum(dc for _, dc in own)) for a, own in near.items()}
+    return {a: aim for a, aim in aims.items() if aim in MOVES.values() and mdp.has_actions}
+
+
+def _only_outcomes(mdp: MDP) -> dict[State, State]:
+    """The states whose several actions all lead to one and the same state, each with that state."""
+    table, only = mdp.table, {}
+    for state, (first, end) in zip(mdp.states, pairwise(table.first_pair), strict=True):
         reached = set(table.next[table.first_row[first] : table.first_row[end]])
-        if (
-            end - first > 1
-            and len(reached) == 1
-            and (to := mdp.states[reached.pop()]) != state
-            and to in cells
-        ):
-            jumps[state] = to
-    return jumps
+        if end - first > 1 and len(reached) == 1:
+            only[state] = mdp.states[reached.pop()]
+    return only

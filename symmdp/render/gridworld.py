@@ -5,7 +5,7 @@ from typing import Any
 
 from symmdp.algebra import Exact, Rational, to_term
 from symmdp.model import MDP
-from symmdp.model.grid import Grid
+from symmdp.model.grid import Grid, named_move
 from symmdp.render.document import Table
 from symmdp.syntax.term import Name, Term, Words
 
@@ -62,7 +62,7 @@ def unusual(pays: Rewards) -> Rewards:
 def _slip(mdp: MDP, grid: Grid) -> Exact | None:
     """The probability of going to one side or the other, if that one number gives every transition."""
     moving = [s for s in mdp.states if s not in mdp.terminal]
-    if len(grid.cells) < len(mdp.states) or len(grid.directions) < len(mdp.all_actions):
+    if len(grid.cells) < len(mdp.states) or not all(map(named_move, mdp.all_actions)):
         return None
     if any(len(mdp.actions(s)) < len(mdp.all_actions) for s in moving):
         return None

@@ -42,6 +42,14 @@ def test_gymnasium(name, J):
     assert sum(float(p) * V[s] for s, p in mdp.start.items()) == pytest.approx(J, abs=1e-7)
 
 
+@pytest.mark.parametrize("slippery", [True, False])
+def test_a_frozen_lake_keeps_its_map(slippery):
+    lake = sm.from_gymnasium(gymnasium.make("FrozenLake-v1", desc=["SFH", "FFG"], is_slippery=slippery))
+    assert (lake.grid.layout(), lake.grid.exits) == ([[0, 1, 2], [3, 4, 5]], {2, 5})
+    assert lake.grid.directions == {0: (0, -1), 1: (1, 0), 2: (0, 1), 3: (-1, 0)}  # left, down, right, up
+    assert sm.from_gymnasium("Taxi-v4").grid is None
+
+
 def test_gymnasium_noise_is_removed_and_repeated_rows_are_kept():
     cliff = sm.from_gymnasium(gymnasium.make("CliffWalking-v1", is_slippery=True))
     assert sorted((str(p), int(r)) for t, p, r in cliff.outcomes[36][0] if t == 36) == [

@@ -58,6 +58,7 @@ def model_map(mdp: MDP, ax: Axes | None = None) -> Axes:
     assert mdp.grid is not None
     lines = {s: _caption(mdp, s) + [("start",)] * (s in (mdp.start or ())) for s in mdp.grid.cells}
     for (_, state), reward in unusual(rewards_by_place(mdp, mdp.grid) or {}).items():
-        lines[state].append(("costs " if mdp.minimise else "pays ", number(mdp, reward)))
+        if state in lines:
+            lines[state].append(("costs " if mdp.minimise else "pays ", number(mdp, reward)))
     captions = {s: "\n".join(label(line, mdp.notation) for line in own) for s, own in lines.items()}
     return grid_map(mdp.grid, {}, {}, captions, ax)
