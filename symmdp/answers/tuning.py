@@ -9,6 +9,7 @@ from typing import Any
 
 from symmdp.algebra import Piece, Rational, derivative, real_to_term, subtract, to_sympy, to_term, variables
 from symmdp.algebra.cover import along_line, stretches, where_holds
+from symmdp.algebra.roots import irrational
 from symmdp.algebra.spans import Span, line
 from symmdp.answers.analysis import Analysis
 from symmdp.answers.answer import Answer
@@ -18,9 +19,10 @@ from symmdp.model import MDP
 from symmdp.proof.preference import check_best
 from symmdp.proof.verdict import Finding, judge, worst
 from symmdp.render.document import Block, Paragraph, equations
+from symmdp.render.policies import roughly
 from symmdp.solve.preference import Peak, peaks
 from symmdp.syntax import to_source, to_text
-from symmdp.syntax.term import FALSE, INFINITY, TRUE, Sym, Term, Words, equation
+from symmdp.syntax.term import FALSE, INFINITY, TRUE, Sym, Term, Words
 
 
 def best_parameter(mdp: MDP, quantity: str = "J") -> BestParameter:
@@ -109,15 +111,12 @@ class BestParameter(Analysis):
             level = where_holds(slope := derivative(f, name), "=", mdp.domain)
             zeros: Words = ("is never 0",) if level == FALSE else ("is 0 where ", level)
             yield Paragraph(("Its derivative is ", to_term(slope), ", which ", *zeros, "."))
+        extreme = f"At its {'least' if mdp.minimise else 'greatest'}, "
+        height: Words = (self.best,) if (root := irrational(self.best)) is None else roughly(root)
         where: Words = (" throughout",) if self.where == TRUE else (", where ", self.where)
-        yield Paragraph(
-            (
-                f"At its {'least' if mdp.minimise else 'greatest'}, ",
-                equation(self.answer.quantity, self.best),
-                *where,
-                ".",
-            )
-        )
+        if len(self.places) == 1 and self.places[0].is_point:
+            where = (", where ", Sym(name), " ", *_is(roughly(self.places[0].sample)))
+        yield Paragraph((extreme, self.answer.quantity, " ", *_is(height), *where, "."))
 
     def entries(self) -> dict[str, Any]:
         return {
@@ -125,3 +124,8 @@ class BestParameter(Analysis):
             "exact": to_source(self.best),
             "where": to_source(self.where),
         }
+
+
+def _is(number: Words) -> Words:
+    """With an equals sign before it, unless it starts with ≈."""
+    return number if isinstance(number[0], str) else ("= ", *number)

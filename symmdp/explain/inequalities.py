@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symmdp.algebra import Exact, Region, variables, written
+from symmdp.algebra import Exact, Region, to_term, variables, written
 from symmdp.algebra.cover import essential, inequality, where_holds
 from symmdp.explain.working import length
 from symmdp.model import MDP
@@ -27,7 +27,7 @@ def compared(mdp: MDP, question: Apply, sides: tuple[Exact, Exact], premises: Se
     op = settled(sides[0] - sides[1], mdp.domain)
     if op is None or (op[1:] and op != question.op):
         return _solved(mdp, question, sides, tuple(premises))
-    shown = apply(op, *map(written, sides))
+    shown = apply(op, *(to_term(side, mdp.decimals and not variables(side)) for side in sides))
     reason: Words = ("a tie",) if op == "=" else ("since ", shown) if length(shown) <= LONGEST_REASON else ()
     return [Step(Apply(op, question.args), "algebra", tuple(premises), reason)]
 
