@@ -7,7 +7,7 @@ coefficients, a few simple points, and root isolation when there is one variable
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symmdp.algebra.evaluate import Atom, parameter
 from symmdp.algebra.formula import (
@@ -108,9 +108,7 @@ class Region:
 
     @cached_property
     def _formula(self) -> Formula:
-        reader = Reader(self.atom)
-        stated = [reader.formula(condition) for condition in self.conditions]
-        return all_of(*stated, *reader.needs, *reader.definitions)
+        return all_of(*(part for condition in self.conditions for part in _read(condition, self.atom)))
 
     @cached_property
     def _box(self) -> dict[str, Interval]:
@@ -161,6 +159,13 @@ class Region:
         if wanted not in self._known:
             self._known[wanted] = search(all_of(self._formula, wanted))
         return self._known[wanted]
+
+
+@lru_cache(maxsize=1024)
+def _read(condition: Term, atom: Atom) -> tuple[Formula, ...]:
+    """A condition, with what makes it defined. Regions that are cut from one another share the reading."""
+    reader = Reader(atom)
+    return (reader.formula(condition), *reader.needs, *reader.definitions)
 
 
 def _negated(answer: bool | None) -> bool | None:

@@ -90,7 +90,9 @@ def _decide(context: Context, premises: list[Term], goals: list[Term]) -> None:
     premises.sort(key=lambda p: (not _has(p, "in"), _has(p, "="), not _is_atomic(p)))
     for _ in range(READINGS):
         before = len(reader.solved), len(reader.region.conditions)
-        unread = [reason for premise in premises if (reason := _learn(reader, premise))]
+        unread = {premise: reason for premise in premises if (reason := _learn(reader, premise))}
+        if not (goals := [goal for goal in goals if goal in unread or goal not in premises]):
+            return
         try:
             failure, left = None, [c for goal in goals for c in _conditions(reader, goal) if c != TRUE]
         except (Refuted, Unknown) as error:
@@ -106,7 +108,7 @@ def _decide(context: Context, premises: list[Term], goals: list[Term]) -> None:
     if failure or (found := reader.implies(joined("and", left))):
         return
     if unread:
-        raise unread[0]
+        raise next(iter(unread.values()))
     if found is None:
         raise Unknown("could not decide whether it follows")
     raise Refuted("it does not follow from the premises")

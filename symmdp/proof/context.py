@@ -28,8 +28,10 @@ class Context:
         if model is None:
             return cls(None, Region()).assuming(*hypotheses)
 
+        fixed = model.fixed
+
         def atom(x: Term) -> Exact:
-            return model.fixed[x.name] if isinstance(x, Sym) and x.name in model.fixed else parameter(x)
+            return fixed[x.name] if isinstance(x, Sym) and x.name in fixed else parameter(x)
 
         domain = model.domain.conditions
         return cls(model, Region(domain, atom), domain, set(domain)).assuming(*hypotheses)

@@ -11,7 +11,6 @@ from math import prod
 from symmdp.algebra import (
     Exact,
     Rational,
-    Region,
     coefficients,
     denominator,
     evaluate,
@@ -44,6 +43,7 @@ from symmdp.syntax.term import (
     branches,
     equation,
     free_symbols,
+    is_a,
     joined,
     substitute,
 )
@@ -128,8 +128,7 @@ class Normaliser:
             return self.parameters.holds(x, op)
         if op == ">=" and variables(x)[0].startswith(INDEX) and x == variable(variables(x)[0]):
             return True
-        plain = not any(name.startswith("#") for name in variables(x))
-        return (plain and self.parameters.holds(x, op)) or self.implies(apply(op, written(x), 0))
+        return (not _has_atoms(x) and self.parameters.holds(x, op)) or self.implies(apply(op, written(x), 0))
 
     def require(self, x: Exact, op: str, otherwise: str) -> None:
         if not (found := self.holds(x, op)):
@@ -233,7 +232,8 @@ class Normaliser:
             self.require(args[0], ">=" if op == "sqrt" else ">", f"{op} is taken of {{}}, which is too small")
         stated = Apply(op, tuple(sorted(set(map(written, args)), key=repr)))
         if op not in ("log", "ceil", "floor"):
-            return self._standard(stated)
+            gaps = [x - args[0] for x in args[1:]] if op in ("max", "min") else args
+            return self._standard(stated, resolvable=not any(map(_has_atoms, gaps)))
         x, inner = substitute(stated, self.atoms), stated.args[0]
         if op == "log":
             return self.atom(x)
@@ -244,14 +244,14 @@ class Normaliser:
         self.integers.add(self.names[x])
         return value
 
-    def _standard(self, stated: Term) -> Exact:
+    def _standard(self, stated: Term, resolvable: bool = True) -> Exact:
         """max, min, abs, sqrt and root, which a Region understands."""
-        if (value := self.parameters.value(stated)) is not None:
+        if resolvable and (value := self.parameters.value(stated)) is not None:
             return value
         x = substitute(stated, self.atoms)
         self.atom(x)
         self.properties.setdefault(self.names[x], {})[equation(Sym(self.names[x]), stated)] = None
-        return self.atom(x)
+        return self.atom(x, *[apply(">=", x, 0)] * is_a(x, "abs", "sqrt"))
 
     def _cases(self, x: Term) -> Exact:
         if any(is_open(condition) for _, condition in branches(x)):
@@ -295,12 +295,19 @@ class Normaliser:
         if natural and monomial and found not in ([], [(base, 1)]):
             parts = (self._power_atom(factor, exponent, natural) ** k for factor, k in [(scale, 1), *found])
             return prod(parts, start=Rational(1))
-        x, b = self.term(base) ** self.term(exponent), written(base)
-        laws = [(apply(op, b, 0), apply(op, x, 0)) for op in ("!=", ">=")]
-        if natural:
-            laws += [(apply(">=", b, 1), apply(">=", x, 1))]
-            laws += [(apply("and", apply(">=", b, 0), apply("<=", b, 1)), apply("<=", x, 1))]
-        return self.atom(x, *(apply("=>", *law) for law in laws))
+        x = self.term(base) ** self.term(exponent)
+        positive = self.holds(base, ">=")
+        laws = [
+            (apply(">=", x, 0), positive),
+            (apply(">" if positive else "!=", x, 0), self.holds(base, "!=")),
+        ]
+        if natural and positive:
+            laws += [(apply(op, x, 1), self.holds(base - 1, op)) for op in ("<=", ">=")]
+        return self.atom(x, *(law for law, holds in laws if holds))
+
+
+def _has_atoms(x: Exact) -> bool:
+    return any(name.startswith("#") for name in variables(x))
 
 
 def _polynomial(coefficients: list[Exact], x: Exact) -> Exact:

@@ -10,8 +10,8 @@ from symmdp.model import MDP
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.verdict import Finding
 from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph, Status, equations
-from symmdp.render.model import model_blocks
-from symmdp.syntax.term import Words
+from symmdp.render.model import listed, model_blocks
+from symmdp.syntax.term import Words, is_a
 
 
 def document_of(subject: Display) -> Document:
@@ -43,9 +43,12 @@ def statement(derivation: Derivation) -> tuple[Block, ...]:
 
 def stated(derivation: Derivation) -> tuple[Block, ...]:
     """The hypotheses, with their labels, and the claim."""
-    labelled = zip_longest(derivation.hypotheses, derivation.labels)
-    lines = tuple(Line(hypothesis, (label,) if label else ()) for hypothesis, label in labelled)
-    given = (Heading(("Hypotheses",)), Equations(lines)) if lines else ()
+    labelled = [*zip_longest(derivation.hypotheses, derivation.labels)]
+    declared = [x for x, label in labelled if is_a(x, "in") and not label and len(labelled) > 2]
+    lines = tuple(Line(x, (label,) if label else ()) for x, label in labelled if x not in declared)
+    given: list[Block] = [Heading(("Hypotheses",))] if labelled else []
+    given += [Equations(lines)] if lines else []
+    given += [Paragraph(("for any ", *listed((x,) for x in declared)))] if declared else []
     return (*given, Heading(("Claim",)), equations(derivation.claim))
 
 

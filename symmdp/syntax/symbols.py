@@ -44,6 +44,7 @@ ENCLOSING = {
     "log": ("log(□)", r"\log\left(□\right)", "log(□)", "log(□)"),
     "ceil": ("⌈□⌉", r"\left\lceil □\right\rceil", "ceil(□)", "ceiling(□)"),
     "floor": ("⌊□⌋", r"\left\lfloor □\right\rfloor", "floor(□)", "floor(□)"),
+    "converges": ("converges(□)", r"□ \text{ converges}", '□ "converges"', "converges(□)"),
     "norm": ("‖□‖", r"\left\|□\right\|", "norm(□)", "norm(□)"),
     "truncated": ("□…", r"□\dots", "□ dots", "□"),
     "set": ("{□}", r"\left\{□\right\}", "{□}", "FiniteSet(□)"),

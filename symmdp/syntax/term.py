@@ -83,6 +83,9 @@ class Num(Term):
     value: Fraction
     places: int | None = field(default=None, compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self.value.as_integer_ratio())  # a Fraction's own hash takes a modular inverse
+
 
 @dataclass(frozen=True, slots=True)
 class Sym(Term):
@@ -218,7 +221,10 @@ def free_symbols(x: Term) -> set[Sym]:
         return (free_symbols(x.body) - {x.variable}).union(*map(free_symbols, x.bounds))
     if isinstance(x, Apply) and x.op == "root":
         return set()
-    return set().union(*map(free_symbols, x.children))
+    found: set[Sym] = set()
+    for child in x.children:
+        found |= free_symbols(child)
+    return found
 
 
 def substitute(x: Term, values: Mapping[Term, Term]) -> Term:

@@ -24,7 +24,7 @@ def value(x, world):
             return number
         case Sym(name):
             return world[name]
-        case Quantity(kind, args, policy, steps):
+        case Quantity(kind, _, policy):
             return world[kind, policy](*(value(y, world) for y in x.children))
         case Binder():
             return bound(x, world)

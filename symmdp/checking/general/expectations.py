@@ -58,7 +58,8 @@ def expectation(x: Apply, read: Callable[[Term], Term], policy: str) -> Term:
             return marked(td_error(y.args[0]))
         if isinstance(y, Binder) and INFINITY in y.bounds:
             return marked(_as_return(y, read))
-        y = read(y) if is_a(y, "r_", "R_") else y
+        if is_a(y, "r_", "R_") and not is_a(y := read(y), "R_", "G_"):
+            raise Undecided(f"{to_text(x)} is not the expectation of an endless return")
         if is_a(y, "S_", "A_", "R_", "G_", "s_", "a_"):
             return _placeholder(moment(y.op[0].upper(), y.args[0]))
         return y.map(marked)

@@ -35,7 +35,7 @@ from symmdp.syntax.term import (
     subterms,
 )
 
-QUICK_TRIALS = 3  # models that are tried before a proof is looked for
+QUICK_TRIALS = 4  # models that are tried before a proof is looked for
 FOLLOWED = 4  # how many of the latest wrong links a line may follow from
 Refutation = tuple[Reading, Evaluation, Point]
 
@@ -70,7 +70,7 @@ class GeneralJudge:
         return replace(_shown(*found), mistake=mistake, repaired=repaired)
 
     def _defines(self, link: Term, said: bool) -> bool:
-        """Takes note of a new name for a sum, or of a greedy π'. G_t is defined anew only if that is `said`."""
+        """Takes note of a new name for a sum, or a greedy π'. G_t is defined anew only if so `said`."""
         if not is_a(link, "=", "in"):
             return False
         name, meaning = link.args
@@ -181,7 +181,10 @@ def _shown(reading: Reading, evaluation: Evaluation, point: Point) -> Judgement:
         )
     model = is_about_a_model(reading.claim)
     words += (" in the model below" * model + ", ", *_sides(reading.claim, evaluation, point))
-    return Judgement("wrong", counterexample=words, evidence=model_blocks(world.mdp) if model else ())
+    policies = {y.policy or "pi" for y in subterms(reading.whole) if isinstance(y, Quantity)}
+    return Judgement(
+        "wrong", counterexample=words, evidence=model_blocks(world.model(policies)) if model else ()
+    )
 
 
 def _sides(claim: Term, evaluation: Evaluation, point: Point) -> Words:

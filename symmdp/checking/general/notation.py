@@ -1,6 +1,6 @@
 """From a course's notation to the few symbols of `language`.
 
-Where courses differ, as on whether r_t is R_t or R_{t+1}, a line has several readings, and one true one will do.
+Where courses differ, as on whether r_t is R_t or R_{t+1}, a line has several readings. One true one will do.
 """
 
 from collections.abc import Iterator

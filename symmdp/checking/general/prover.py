@@ -1,7 +1,7 @@
 """The search for a proof of a statement about every MDP. What it finds goes to the checker.
 
-The goal is kept as d = 0 or d ≥ 0. Values are unrolled by the Bellman equations as far as the other terms look
-ahead. A mean is then compared outcome by outcome, and a maximum term by term, until arithmetic can finish.
+The goal is kept as d = 0 or d ≥ 0. Values are unrolled by the Bellman equations as far as the other terms
+look ahead. Means are then compared outcome by outcome, and maxima term by term, until arithmetic can finish.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,8 +10,17 @@ from dataclasses import replace
 from functools import partial
 
 from symmdp.algebra import coefficients, variables
-from symmdp.checking.general.language import outcome
 from symmdp.checking.general.series import SeriesFacts
+from symmdp.checking.general.shapes import (
+    is_certain,
+    is_choice,
+    is_larger_of,
+    is_maximum,
+    is_over_actions,
+    looks_on,
+    sum_to_swap,
+    total_weight,
+)
 from symmdp.checking.general.theory import RETURNS, Theory, theory
 from symmdp.errors import InputError
 from symmdp.explain.theorems import theorem
@@ -20,7 +29,7 @@ from symmdp.explain.theorems.search import Search, Stuck, Terms, closed, deduced
 from symmdp.explain.theorems.sources import Source, natural, quantifiers
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
-from symmdp.proof.language import ACTIONS, INFINITE_SETS, body_at, bounds, instance, is_function, is_limit
+from symmdp.proof.language import ACTIONS, body_at, bounds, instance, is_function, is_limit
 from symmdp.proof.normal import Normaliser, Split, written
 from symmdp.proof.verdict import Refuted, Unknown
 from symmdp.syntax.term import (
@@ -93,7 +102,7 @@ class Prover:
 
     def _chosen_actions(self, context: Context, goal: Term, facts: Terms) -> list[Step]:
         """π(s) is an action."""
-        chosen = {y for y in subterms(goal) if _is_choice(y) and free_symbols(y) <= free_symbols(goal)}
+        chosen = {y for y in subterms(goal) if is_choice(y) and free_symbols(y) <= free_symbols(goal)}
         wanted = [apply("in", y, ACTIONS) for y in sorted(chosen, key=repr)]
         sources = [Source(x, ()) for x in self.others if isinstance(x, Binder) and is_a(x.body, "in")]
         return [self.search.prove(context, x, facts, sources) for x in wanted if x not in facts]
@@ -170,17 +179,17 @@ class Goal:
             values = fitted(pattern.children[0], atom)
             if values is not None and len(values) == len(quantifiers(rule)):
                 found.append(partial(self._rewrite, name, rule, values))
-        if not found and len(self.atoms) > 1 and _is_certain(atom):
+        if not found and len(self.atoms) > 1 and is_certain(atom):
             return [
                 lambda: self._from(self._prove(apply("=", atom, 1)), self._prove(self._with({name: ONE})))
             ]
-        return found or ([partial(self._swap, name)] if _is_inside_out(atom) else [])
+        return found or ([partial(self._swap, name)] if sum_to_swap(atom) else [])
 
     def _is_due(self, atom: Term) -> bool:
         """V(s) is unrolled only if something else looks on from s, and likewise a mean reward."""
         others = [y for other in self.atoms.values() if other != atom for y in subterms(other)]
         if isinstance(atom, Quantity) and atom.kind == "V" and atom.steps != ZERO:
-            onward = (y.args[0] if isinstance(y, Quantity) else y.children[2] for y in others if _looks_on(y))
+            onward = (y.args[0] if isinstance(y, Quantity) else y.children[2] for y in others if looks_on(y))
             return atom.args[0] in onward
         if is_a(atom, "R") and len(atom.args) == 3:
             return any(
@@ -194,7 +203,7 @@ class Goal:
 
     def _swap(self, name: Sym) -> Step:
         outer = self.atoms[name]
-        assert isinstance(outer, Binder) and (inner := _is_inside_out(outer))
+        assert isinstance(outer, Binder) and (inner := sum_to_swap(outer))
         y = Sym(inner.variable.name + "''")
         body = substitute(outer.body, {inner: body_at(inner, y)})
         values = {apply("f", outer.variable, y): body, Sym("D"): bounds(outer)[0], Sym("F"): bounds(inner)[0]}
@@ -204,9 +213,7 @@ class Goal:
     def _openings(self) -> Iterator[Move]:
         """Whatever must hold for every term comes before what may be chosen."""
         linear = {name: c[1] for name in self.atoms if len(c := coefficients(self.value, name.name)) == 2}
-        extremes = [
-            name for name in linear if _is_maximum(self.atoms[name]) or _is_larger_of(self.atoms[name])
-        ]
+        extremes = [name for name in linear if is_maximum(self.atoms[name]) or is_larger_of(self.atoms[name])]
         against = [name for name in extremes if self.op == ">=" and not self.reader.holds(linear[name], ">=")]
         if against:
             yield partial(self._every_term, against[0])
@@ -214,14 +221,14 @@ class Goal:
         means: dict[Binder, list[Sym]] = {}
         for name in linear:
             if isinstance(x := self.atoms[name], Binder) and x.op == "sum":
-                means.setdefault(_weight(x) or replace(x, variable=Sym("y"), body=ONE), []).append(name)
+                means.setdefault(total_weight(x) or replace(x, variable=Sym("y"), body=ONE), []).append(name)
         choices = [(name, x) for name in extremes if self.op == ">=" for x in self._to_hand(self.atoms[name])]
         for of_actions in True, False:  # an action is taken before its outcome is known
             for weight, names in means.items():
-                if _is_over_actions(weight) == of_actions:
+                if is_over_actions(weight) == of_actions:
                     yield partial(self._every_outcome, weight, names)
             for name, x in choices:
-                if _is_over_actions(self.atoms[name]) == of_actions:
+                if is_over_actions(self.atoms[name]) == of_actions:
                     yield partial(self._one_term, name, x)
         if self.op == "=" and extremes:
             yield lambda: self._from(*(self._prove(self._with({}, op)) for op in (">=", "<=")))
@@ -283,49 +290,3 @@ class Goal:
 
 def _body(x: Term) -> Term:
     return quantifiers(x)[-1].body
-
-
-def _is_choice(x: Term) -> bool:
-    return isinstance(x, Quantity) and x.kind == "pi" and len(x.args) == 1
-
-
-def _looks_on(x: Term) -> bool:
-    return is_a(x, "p") or (isinstance(x, Quantity) and x.kind != "V")
-
-
-def _is_over_actions(x: Term) -> bool:
-    return isinstance(x, Binder) and bounds(x) == (ACTIONS,)
-
-
-def _is_maximum(x: Term) -> bool:
-    return isinstance(x, Binder) and x.op == "max" and bounds(x)[0] not in INFINITE_SETS
-
-
-def _is_larger_of(x: Term) -> bool:
-    """|…| or max(…, …), with something inside that arithmetic alone cannot deal with."""
-    return is_a(x, "abs", "max") and any(isinstance(y, Binder) or _looks_on(y) for y in subterms(x))
-
-
-def _weight(x: Binder) -> Binder | None:
-    """The sum of the probabilities alone, if x is a mean."""
-    for factor in operands(x.body, "*"):
-        if outcome(factor) == x.variable and [*subterms(factor)].count(x.variable) == 1:
-            weight = natural(Binder("sum", x.variable, bounds(x), factor))
-            return weight if isinstance(weight, Binder) else None
-    return None
-
-
-def _is_certain(x: Term) -> bool:
-    """Whether x adds up the probabilities of everything that can happen over several steps."""
-    if not isinstance(x, Binder) or x.op != "sum" or not _weight(x):
-        return False
-    rest = [y for y in operands(x.body, "*") if outcome(y) != x.variable]
-    return len(rest) == len(operands(x.body, "*")) - 1 and all(map(_is_certain, rest))
-
-
-def _is_inside_out(x: Term) -> Binder | None:
-    """The inner sum of Σ_x Σ_y, if the probability of x depends on y."""
-    if not isinstance(x, Binder) or x.op != "sum" or _weight(x):
-        return None
-    sums = (y for y in operands(x.body, "*") if isinstance(y, Binder) and y.op == "sum" and not y.bounds[1:])
-    return next((y for y in sums if x.variable in map(outcome, subterms(y))), None)

@@ -106,7 +106,7 @@ class Reading:
         )
 
     def trials(self) -> Iterator[tuple[Evaluation, list[tuple[Point, bool]]]]:
-        """In each model, the values of the variables that meet the assumptions, and whether the claim holds."""
+        """In each model, values of the variables that meet the assumptions, and whether the claim holds."""
         fixed = _settings(self.assumptions)
         ends = tuple(fixed[x] for x in (R_MIN, R_MAX) if x in fixed)
         if not 0 <= fixed.get(GAMMA, 0) < 1:

@@ -1,6 +1,6 @@
 """Small models and reward sequences, on which a statement about every MDP is tried in exact arithmetic."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
@@ -30,7 +30,7 @@ from symmdp.syntax.term import (
     term,
 )
 
-MAX_EVALUATIONS = 200_000  # of subterms, for one line in one model
+MAX_EVALUATIONS = 60_000  # of subterms, for one line in one model
 VARIED = 5  # rewards of a sequence, after which it stays as it is
 TIMES = range(VARIED + 3)
 PALETTES = [(1, 2), (-2, -1), (-3, 0, 1), (1,), (0, 1), (-1, 2), (-1,), (0,)]
@@ -53,16 +53,21 @@ class World:
 
     @cached_property
     def mdp(self) -> MDP:
+        return self.model({"pi", "pi'"})
+
+    def model(self, policies: Collection[str]) -> MDP:
         state, action = NAMES[STATES], NAMES[ACTIONS]
-        tables = [
+        first, second = (
             {
                 state[s]: {a: w for a, w in zip(action, (p, 1 - p), strict=True) if w}
-                for s, p in enumerate(policy)
+                for s, p in enumerate(own)
             }
-            for policy in self.policies
-        ]
+            for own in self.policies
+        )
+        chosen = {"pi": {"policy": first}, "pi'": {"policies": {"π'": second}}}
+        keywords = {key: table for name in chosen if name in policies for key, table in chosen[name].items()}
         rows = [(state[s], action[a], state[next], p, r) for s, a, next, p, r in self.rows]
-        return MDP(rows, discount=self.discount, policy=tables[0], policies={"π'": tables[1]})
+        return MDP(rows, discount=self.discount, **keywords)
 
     @cached_property
     def constants(self) -> Point:
@@ -205,25 +210,27 @@ class Evaluation:
 @lru_cache(maxsize=16)
 def worlds(discount: Rational | None, ends: tuple[Rational, ...], paid: str) -> list[World]:
     """The simplest come first. `paid` is "leaving" or "entry" if a reward depends on that state alone."""
-    palettes = [ends, *PALETTES] if ends else PALETTES
-    found = [
-        _world(Random(i), [*map(Rational, palette)], discount, paid, harder)
-        for i, (harder, palette) in enumerate(product((False, True), palettes))
-    ]
-    return found if discount is not None else [*found, replace(found[0], discount=Rational(0))]
+    palettes = [[*map(Rational, palette)] for palette in ([ends, *PALETTES] if ends else PALETTES)]
+    kinds = [*product(["sure"], palettes[:3]), *product(["random", "larger"], palettes)]
+    found = [_world(Random(i), kind, palette, paid) for i, (kind, palette) in enumerate(kinds)]
+    if discount is None:
+        return [*found, replace(found[0], discount=Rational(0))]
+    return [replace(world, discount=discount) for world in found]
 
 
-def _world(rng: Random, palette: list[Rational], discount: Rational | None, paid: str, harder: bool) -> World:
-    states, rows = range(2 + harder), []
+def _world(rng: Random, kind: str, palette: list[Rational], paid: str) -> World:
+    larger, rows = kind == "larger", []
+    states = range(2 + larger)
     of_state = [palette[s % len(palette)] for s in states]
     for s, a in product(states, (0, 1)):
-        weights = [rng.randint(1, 3) for _ in states]
-        for next, weight in zip(states, weights, strict=True):
-            drawn = rng.sample(palette, 2 if harder and len(palette) > 1 and rng.random() < 0.4 else 1)
+        weights = {(s + a) % 2: 1} if kind == "sure" else {next: rng.randint(1, 3) for next in states}
+        for next, weight in weights.items():
+            drawn = rng.sample(palette, 2 if larger and len(palette) > 1 and rng.random() < 0.4 else 1)
             rewards = {"leaving": [of_state[s]], "entry": [of_state[next]]}.get(paid, drawn)
-            rows += [(s, a, next, Rational(weight, sum(weights) * len(rewards)), r) for r in rewards]
-    chances = [Rational(0), Rational(1)] if rng.random() < 0.4 else [Rational(1, 4), Rational(2, 3)]
+            rows += [(s, a, next, Rational(weight, sum(weights.values()) * len(rewards)), r) for r in rewards]
+    mixed = [Rational(1, 2)] if kind == "sure" else [Rational(1, 4), Rational(2, 3)]
+    chances = [Rational(0), Rational(1)] if rng.random() < 0.4 else mixed
     policies = tuple(tuple(rng.choice(chances) for _ in states) for _ in range(2))
     sequence = tuple(rng.choice(sorted({r for *_, r in rows})) for _ in range(VARIED + 1))
-    usual = rng.choice([Rational(9, 10), Rational(1, 10), Rational(2, 3)]) if harder else Rational(1, 2)
-    return World(tuple(rows), policies, sequence, usual if discount is None else discount)
+    discount = rng.choice([Rational(9, 10), Rational(1, 10), Rational(2, 3)]) if larger else Rational(1, 2)
+    return World(tuple(rows), policies, sequence, discount)

@@ -95,6 +95,7 @@ def advantage_mean_zero(proof: Proof) -> None:
 def td_error_mean(proof: Proof) -> None:
     """Under any policy, the expected TD error is the advantage given the action, and 0 without it"""
     here = "S_t = s, A_t = a"
+    linearity = "expectation-linearity with C = (S_t = s and A_t = a);"
     proof.part("Given the action")
     proof.step(
         f"E[v_pi(S_t) | {here}] = v_pi(s)",
@@ -114,8 +115,8 @@ def td_error_mean(proof: Proof) -> None:
         f"= E[R_{{t+1}} | {here}] + gamma E[v_pi(S_{{t+1}}) | {here}] - v_pi(s)",
         "linearity",
         by=[
-            "expectation-linearity with X = R_{t+1} + gamma v_pi(S_{t+1}); c = -1; Y = v_pi(S_t); C = (S_t = s and A_t = a)",
-            "expectation-linearity with X = R_{t+1}; c = gamma; Y = v_pi(S_{t+1}); C = (S_t = s and A_t = a)",
+            f"{linearity} X = R_{{t+1}} + gamma v_pi(S_{{t+1}}); c = -1; Y = v_pi(S_t)",
+            f"{linearity} X = R_{{t+1}}; c = gamma; Y = v_pi(S_{{t+1}})",
             "known",
         ],
     )

@@ -10,7 +10,7 @@ def _loop(reward: int) -> MDP:
 
 @refutes("V_2(s) < 1/(1 - gamma)", lambda: _loop(1))
 def false_lower_bound(proof: Proof) -> None:
-    """False: the return of T steps is at least r_min/(1 − γ)"""
+    """False: the return of T steps is at least $r_min/(1 − γ)$"""
     proof.from_model("V_0(s) = 0", "no step is left")
     proof.from_model("V_1(s) = 1", "one reward")
     proof.from_model("V_2(s) = 1 + gamma", "two rewards")
@@ -19,7 +19,7 @@ def false_lower_bound(proof: Proof) -> None:
 
 @refutes("V_2(s) > -1/(1 - gamma)", lambda: _loop(-1))
 def false_upper_bound(proof: Proof) -> None:
-    """False: the return of T steps is at most r_max/(1 − γ)"""
+    """False: the return of T steps is at most $r_max/(1 − γ)$"""
     proof.from_model("V_0(s) = 0", "no step is left")
     proof.from_model("V_1(s) = -1", "one reward")
     proof.from_model("V_2(s) = -1 - gamma", "two rewards")

@@ -1,31 +1,39 @@
 """A theorem at particular values, or for a particular model."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
+from math import floor, log
 
-from symmdp.algebra import to_term
+from symmdp.algebra import Exact, evaluate, power, to_term, variable
 from symmdp.errors import InputError, suggestion
+from symmdp.explain.theorems.library import theorem
 from symmdp.explain.theorems.sources import with_values
 from symmdp.model import MDP
 from symmdp.proof.arithmetic import does_follow
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.dynamics import dynamics, reward_range
-from symmdp.proof.language import FIXED_SETS, fresh, instance, is_function
+from symmdp.proof.language import FIXED_SETS, conjuncts, fresh, instance, is_function
 from symmdp.proof.reading import read
 from symmdp.proof.verdict import judge
 from symmdp.syntax import to_text
 from symmdp.syntax.term import (
     RELATIONS,
     Apply,
+    Num,
     Quantity,
     Sym,
     Term,
     apply,
     equation,
     free_symbols,
+    is_a,
     joined,
+    substitute,
     subterms,
+    term,
 )
 
 GAMMA = Sym("gamma")
@@ -33,7 +41,7 @@ OF_THE_MODEL = "R_", "p", "P"
 
 
 def instantiated(general: Derivation, values: Mapping[str, Term], mdp: MDP | None = None) -> Derivation:
-    """The theorem's claim at these values. Its hypotheses are confirmed, kept if they are open, or refused."""
+    """The theorem's claim at these values. Each hypothesis is confirmed, kept if it is open, or refused."""
     if general.model is not None:
         raise InputError(f"{general.name} is about one model, and takes neither values nor another model")
     bindings = _bindings(general, values, mdp)
@@ -45,7 +53,8 @@ def instantiated(general: Derivation, values: Mapping[str, Term], mdp: MDP | Non
     ):
         needed = instance(hypothesis, bindings)
         if step := _confirmed(context, needed):
-            confirmed.append(replace(step, reason=(*filter(None, [label and f"{label}: "]), *step.reason)))
+            if step.rule != "algebra" or free_symbols(needed):  # 0 ≤ 0.9 goes without saying
+                confirmed.append(replace(step, reason=(label or "the hypothesis holds", *step.reason)))
         elif _is_broken(context, needed):
             named = f'"{label}", ' if label else ""
             found = f"{to_text(needed)} does not hold" if needed != hypothesis else "it does not hold"
@@ -57,9 +66,15 @@ def instantiated(general: Derivation, values: Mapping[str, Term], mdp: MDP | Non
     claim, witness = instance(general.claim, bindings), tuple(equation(*pair) for pair in bindings.items())
     reason = with_values((general.name,), witness)
     premises = (*kept, *(step.statement for step in confirmed))
-    steps = [*confirmed, Step(claim, "cite", premises, reason, witness=witness, cites=general)]
-    if (simpler := _simplified(context, claim)) != claim:
-        steps.append(Step(simpler, "algebra", (claim,), ("simplify",)))
+    last = Step(claim, "cite", premises, reason, witness=witness, cites=general)
+    rounded = {x: found for x in subterms(claim) if (found := _whole_steps(x))}
+    simpler = _simplified(
+        context, substitute(claim, {x: step.witness[0].children[1] for x, step in rounded.items()})
+    )
+    if simpler != claim:
+        detail = (last, *rounded.values())
+        last = Step(simpler, "algebra", tuple(step.statement for step in detail), reason, substeps=detail)
+    steps = [*confirmed, last]
     title = (*general.title, f": {mdp.name}") if mdp and mdp.name else general.title
     return Derivation(title, steps[-1].statement, tuple(steps), tuple(kept), mdp, labels=tuple(kept.values()))
 
@@ -84,8 +99,8 @@ def _bindings(general: Derivation, values: Mapping[str, Term], mdp: MDP | None) 
 
 def _confirmed(context: Context, hypothesis: Term) -> Step | None:
     if does_follow(context, (), hypothesis):
-        return Step(hypothesis, "algebra", reason=("the hypothesis holds",))
-    step = Step(hypothesis, "dynamics", reason=("from the model's rows",))
+        return Step(hypothesis, "algebra")
+    step = Step(hypothesis, "dynamics", reason=(", from the model's rows",))
     return step if context.model and judge(dynamics, context, step).verdict == "verified" else None
 
 
@@ -106,13 +121,42 @@ def _is_broken(context: Context, hypothesis: Term) -> bool:
     return does_follow(context, (), apply("not", hypothesis))
 
 
+def _whole_steps(x: Term) -> Step | None:
+    """For a number log(c)/log(x), the step which shows that the next whole number n is no less."""
+    match x:
+        case Apply("/", (Apply("log", (c,)), Apply("log", (base,)))) if not free_symbols(x):
+            with suppress(InputError, ValueError, ZeroDivisionError):
+                small, ratio = evaluate(c), evaluate(base)
+                guess = max(0, floor(log(float(small)) / log(float(ratio))))
+                n = next(n for n in count(guess) if power(ratio, n) <= small)
+                values: dict[Term, Term] = {Sym("n"): term(n), Sym("x"): base, Sym("c"): c}
+                lemma, witness = theorem("enough-steps"), tuple(equation(*pair) for pair in values.items())
+                return Step(
+                    instance(lemma.claim, values), "cite", (), ("round up",), witness=witness, cites=lemma
+                )
+    return None
+
+
 def _simplified(context: Context, x: Term) -> Term:
-    """x with each side that is plain arithmetic worked out, where that makes it shorter."""
-    if isinstance(x, Apply) and x.op in ("and", *RELATIONS):
+    """x without the conditions that are sure to hold, and with its arithmetic done where that is shorter."""
+    if is_a(x, "=>"):
+        conditions = (y for y in conjuncts(x.args[0]) if not does_follow(context, (), y))
+        return apply("=>", *(_simplified(context, y) for y in (joined("and", conditions), x.args[1])))
+    if is_a(x, "and", *RELATIONS):
         return x.map(lambda part: _simplified(context, part))
-    try:
-        value = context.region.value(x)
-    except InputError:
-        return x
-    shorter = x if value is None else to_term(value, bool(context.model and context.model.decimals))
+    others: dict[Term, Sym] = {}
+
+    def atom(y: Term) -> Exact:
+        with suppress(InputError):
+            if (value := context.region.value(y)) is not None:
+                return value
+        return variable(others.setdefault(y, Sym(f"~{len(others)}")).name)
+
+    shorter = substitute(
+        to_term(evaluate(x, atom), decimals=_has_decimals(x)), {v: y for y, v in others.items()}
+    )
     return min(x, shorter, key=lambda y: len([*subterms(y)]))
+
+
+def _has_decimals(x: Term) -> bool:
+    return any(isinstance(y, Num) and y.places for y in subterms(x))

@@ -4,6 +4,7 @@ from symmdp.explain.theorems.setting import DISCOUNT, MODEL, POLICY
 from symmdp.explain.theorems.writing import Proof, proves
 
 MATRIX = DISCOUNT | {"probabilities": "forall s, s': P(s, s') >= 0"}
+IDENTITY = "{1 if s = s''; 0 otherwise}"
 GAP = "max_s |u(s) - w(s)|"
 
 
@@ -18,7 +19,7 @@ GAP = "max_s |u(s) - w(s)|"
     "s in S",
 )
 def unique_solution(proof: Proof) -> None:
-    """The square matrix I − γP is one-to-one, and so invertible: the Bellman equation has a unique solution"""
+    """The square matrix I − γP is one-to-one, so it is invertible and (I − γP)v = r has one solution"""
     proof.step(
         "|u(s) - w(s)| = gamma |sum_{s'} P(s, s') (u(s') - w(s'))|",
         "subtract the two equations",
@@ -43,7 +44,7 @@ def unique_solution(proof: Proof) -> None:
     MATRIX,
     {
         "the model never terminates": "forall s: sum_{s'} P(s, s') = 1",
-        "(I − γP)M = I": "forall s, s'': M(s, s'') - gamma sum_{s'} P(s, s') M(s', s'') = {1 if s = s''; 0 otherwise}",
+        "(I − γP)M = I": f"forall s, s'': M(s, s'') - gamma sum_{{s'}} P(s, s') M(s', s'') = {IDENTITY}",
     },
     "s in S",
 )

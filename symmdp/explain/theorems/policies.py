@@ -12,7 +12,8 @@ NEXT = "gamma sum_{s'} p(s' | s, a)"
     {
         "π' is not negative": "forall s, a: pi'(a | s) >= 0",
         "π' sums to 1": "forall s: sum_a pi'(a | s) = 1",
-        "Bellman equation for π'": f"forall s: v_{{pi'}}(s) = sum_a pi'(a | s) (r(s, a) + {NEXT} v_{{pi'}}(s'))",
+        "Bellman equation for π'": "forall s: v_{pi'}(s) = "
+        f"sum_a pi'(a | s) (r(s, a) + {NEXT} v_{{pi'}}(s'))",
         "π' is greedy": "forall s: sum_a pi'(a | s) q_pi(s, a) = max_a q_pi(s, a)",
     },
     "s in S",

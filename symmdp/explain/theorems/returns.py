@@ -4,17 +4,25 @@ from symmdp.explain.theorems.setting import BOUNDED, DISCOUNT, RETURN
 from symmdp.explain.theorems.writing import Proof, proves
 
 
+@proves("sum_{k=0}^{oo} gamma^k c = c/(1 - gamma)", DISCOUNT, kind="lemma")
+def constant_return(proof: Proof) -> None:
+    """The return of a constant reward"""
+    proof.step("sum_{k=0}^{oo} gamma^k = 1/(1 - gamma)", by="geometric-series", label="series")
+    proof.step(
+        "sum_{k=0}^{oo} gamma^k c = c/(1 - gamma)",
+        "multiply by $c$",
+        by=["series", "series-multiple with c = c; f(k) = gamma^k"],
+    )
+
+
 @proves(
     "converges(sum_{k=0}^{oo} gamma^k f(k))", DISCOUNT, {"bounded": "forall k: b <= f(k) <= c"}, kind="lemma"
 )
 def return_converges(proof: Proof) -> None:
     """A discounted sum of bounded terms converges"""
-    proof.step(
-        "sum_{k=0}^{oo} max(-b, c) gamma^k = max(-b, c)/(1 - gamma)",
-        by=["geometric-series with x = gamma", "series-multiple with c = max(-b, c); f(k) = gamma^k"],
-    )
-    proof.step("forall k: |gamma^k f(k)| <= max(-b, c) gamma^k", "the terms are bounded", by="bounded")
-    proof.step("converges(sum_{k=0}^{oo} gamma^k f(k))", by="comparison-test with g(k) = max(-b, c) gamma^k")
+    proof.step("sum_{k=0}^{oo} gamma^k max(-b, c) = max(-b, c)/(1 - gamma)", by="constant-return")
+    proof.step("forall k: |gamma^k f(k)| <= gamma^k max(-b, c)", "the terms are bounded", by="bounded")
+    proof.step("converges(sum_{k=0}^{oo} gamma^k f(k))", by="comparison-test with g(k) = gamma^k max(-b, c)")
 
 
 CONVERGES = "return-converges with b = r_min; c = r_max"
@@ -61,15 +69,14 @@ def finite_return_bounds(proof: Proof) -> None:
 def return_bounds(proof: Proof) -> None:
     """Bounds on the return"""
     for side, relation, r in ("From above", "<=", "r_max"), ("From below", ">=", "r_min"):
-        constant = ["geometric-series with x = gamma", f"series-multiple with c = {r}; f(k) = gamma^k"]
         proof.part(side)
         proof.step("G_t = sum_{k=0}^{oo} gamma^k R_{t+k+1}", by="definition of the return")
         proof.step(
             f"{relation} sum_{{k=0}}^{{oo}} gamma^k {r}",
             "term by term, since $gamma^k >= 0$",
-            by=["bounded rewards", *constant],
+            by=["bounded rewards", "constant-return"],
         )
-        proof.step(f"= {r}/(1 - gamma)", "geometric-series", by=constant)
+        proof.step(f"= {r}/(1 - gamma)", "the geometric series", by="constant-return")
 
 
 @proves("G_t = sum_{k=0}^{T-1} gamma^k R_{t+k+1} + gamma^T G_{t+T}", RETURN, "t in N", "T in N", kind="lemma")
@@ -101,6 +108,13 @@ def log_negative(proof: Proof) -> None:
     proof.step("log(x) < 0", by="log-increasing with x = x; y = 1")
 
 
+@proves("log(x) < 0 and n >= log(c)/log(x)", "0 < x < 1", "c > 0", "n in N", "x^n <= c", kind="lemma")
+def enough_steps(proof: Proof) -> None:
+    """A power that is small enough bounds a ratio of logarithms"""
+    proof.step("log(x) < 0", by="log-negative")
+    proof.step("n log(x) <= log(c)", by=["log-power with x = x; n = n", "log-increasing with x = c; y = x^n"])
+
+
 @proves(
     f"{ERROR} <= gamma^T R_max/(1 - gamma) and ({LONG_ENOUGH} => {ERROR} <= epsilon)",
     DISCOUNT,
@@ -111,7 +125,9 @@ def truncation_error(proof: Proof) -> None:
     """The error of stopping after T steps, and the horizon that brings it below ε"""
     proof.part("The tail")
     proof.step(
-        "G_t - sum_{k=0}^{T-1} gamma^k R_{t+k+1} = gamma^T G_{t+T}", by="n-step-return with t = t; T = T"
+        "G_t - sum_{k=0}^{T-1} gamma^k R_{t+k+1} = gamma^T G_{t+T}",
+        "what is left of the series",
+        by="n-step-return with t = t; T = T",
     )
     proof.step("|G_{t+T}| <= R_max/(1 - gamma)", by="return-bounds with r_min = -R_max; r_max = R_max")
     proof.step(f"{ERROR} <= gamma^T R_max/(1 - gamma)", "multiply by $gamma^T >= 0$", label="error")

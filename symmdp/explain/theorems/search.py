@@ -1,7 +1,7 @@
 """From one line of a board proof to the small steps that the checker needs. Nothing here is trusted.
 
-The facts that the line names are instantiated where they match it. Sums, maxima and limits on its two sides are
-compared term by term. Arithmetic does the rest.
+The facts that the line names are instantiated where they match it. Sums, maxima and limits on its two sides
+are compared term by term. Arithmetic does the rest.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from itertools import product
 
 from symmdp.explain.theorems.sources import Source, natural, quantifiers, wanted, with_values
 from symmdp.proof.arithmetic import does_follow
+from symmdp.proof.checker import RULES, SCOPES
 from symmdp.proof.context import Context, supposable
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import (
@@ -25,7 +26,7 @@ from symmdp.proof.language import (
     membership,
 )
 from symmdp.proof.rules import arbitrary
-from symmdp.proof.verdict import Refuted
+from symmdp.proof.verdict import Refuted, judge
 from symmdp.syntax.term import (
     RELATIONS,
     Apply,
@@ -105,7 +106,7 @@ class Search:
                 except Stuck as stuck:
                     failures.append(stuck)
         steps = list({step.statement: step for step in steps}.values())
-        existing = [step for step in steps if any(map(is_limit, subterms(step.statement)))]
+        existing = [step for step in steps if _has_limit(step.statement)]
         comparisons = self._comparisons(
             context, _pairs(goal, _statements(steps)), (*facts, *_statements(existing)), sources
         )
@@ -171,7 +172,7 @@ class Search:
 
 
 def _pairs(goal: Term, instances: Terms) -> Iterator[Apply]:
-    """Relations worth trying: across the goal, then between the goal and what has been instantiated for it."""
+    """Relations worth trying: across the goal, then between the goal and the instances made for it."""
     links = [x for x in conjuncts(goal) if isinstance(x, Apply) and x.op in RELATIONS]
     across = [(x.op[0] + "=" if x.op[0] in "<>" else "=", *x.args) for x in links]
     for op, one, other in [*across, *(("=", x, goal) for x in instances)]:
@@ -184,7 +185,7 @@ def _is_plain(x: Term) -> bool:
     return not isinstance(x, Binder) and not (isinstance(x, Apply) and x.op == "=>")
 
 
-def _statements(steps: list[Step]) -> Terms:
+def _statements(steps: Sequence[Step]) -> Terms:
     return tuple(step.statement for step in steps)
 
 
@@ -201,6 +202,24 @@ def closed(body: Step, step: Step) -> Step:
         premises = tuple(dict.fromkeys((*step.premises, *body.premises)))
         return replace(step, premises=premises, substeps=body.substeps)
     return replace(step, premises=(*step.premises, body.statement), substeps=(body,))
+
+
+def trimmed(context: Context, step: Step) -> Step:
+    """A step that cites no more than it needs. The search hands every step all that it knows."""
+    context = replace(context, facts=context.facts | set(filter(_has_limit, step.premises)))
+    inner = SCOPES[step.rule](context, step) if step.rule in SCOPES else context
+    step = replace(step, substeps=tuple(trimmed(inner, substep) for substep in step.substeps))
+    needed = {*_statements(step.substeps), *step.premises[: step.rule == "instantiate"], step.statement}
+    spare = [x for x in step.premises if x not in needed and (step.rule != "termwise" or not _has_limit(x))]
+    for dropped in [spare, *([x] for x in spare if len(spare) > 1)] if spare else ():
+        shorter = replace(step, premises=tuple(x for x in step.premises if x not in dropped))
+        if shorter != step and judge(RULES[step.rule], inner, shorter).verdict == "verified":
+            step = shorter
+    return step
+
+
+def _has_limit(x: Term) -> bool:
+    return any(map(is_limit, subterms(x)))
 
 
 def _binders(x: Term) -> list[Binder]:

@@ -92,18 +92,19 @@ def series_multiple(proof: Proof) -> None:
 @proves("sum_{k=0}^{oo} f(k) = sum_{k=0}^{m-1} f(k) + sum_{k=m}^{oo} f(k)", CONVERGES, "m in N", kind="lemma")
 def series_tail(proof: Proof) -> None:
     """A series is its first terms and its tail"""
+    longer, first = "sum_{k=0}^{m+n-1} f(k)", "sum_{k=0}^{m-1} f(k)"
     proof.step(
-        "lim_{n -> oo} sum_{k=0}^{m+n-1} f(k) = sum_{k=0}^{oo} f(k)",
+        f"lim_{{n -> oo}} {longer} = sum_{{k=0}}^{{oo}} f(k)",
         "the same partial sums, from the m-th on",
         by="limit-shift with f(n) = sum_{k=0}^{n-1} f(k); m = m",
     )
     proof.step(
-        "lim_{n -> oo} (sum_{k=0}^{m+n-1} f(k) - sum_{k=0}^{m-1} f(k)) = sum_{k=0}^{oo} f(k) - sum_{k=0}^{m-1} f(k)",
+        f"lim_{{n -> oo}} ({longer} - {first}) = sum_{{k=0}}^{{oo}} f(k) - {first}",
         "limits are linear",
-        by="limit-linearity with b = 1; f(n) = sum_{k=0}^{m+n-1} f(k); c = -1; g(n) = sum_{k=0}^{m-1} f(k)",
+        by=f"limit-linearity with b = 1; f(n) = {longer}; c = -1; g(n) = {first}",
     )
     proof.step(
-        "lim_{n -> oo} sum_{k=m}^{m+n-1} f(k) = lim_{n -> oo} (sum_{k=0}^{m+n-1} f(k) - sum_{k=0}^{m-1} f(k))",
+        f"lim_{{n -> oo}} sum_{{k=m}}^{{m+n-1}} f(k) = lim_{{n -> oo}} ({longer} - {first})",
         "cut each sum in two",
         by="sum-split",
     )

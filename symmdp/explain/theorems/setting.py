@@ -11,7 +11,8 @@ TRAJECTORY = {
     "definition of V": "forall t, s: v_pi(s) = E[G_t | S_t = s]",
     "rewards": "forall t, s, a: E[R_{t+1} | S_t = s, A_t = a] = r(s, a)",
     "transitions": "forall t, s, a, s': Pr(S_{t+1} = s' | S_t = s, A_t = a) = p(s' | s, a)",
-    "Markov property": "forall t, s, a, s': E[G_{t+1} | S_t = s, A_t = a, S_{t+1} = s'] = E[G_{t+1} | S_{t+1} = s']",
+    "Markov property": "forall t, s, a, s': E[G_{t+1} | S_t = s, A_t = a, S_{t+1} = s']"
+    " = E[G_{t+1} | S_{t+1} = s']",
     "actions": "forall t: A_t in A",
     "policy": "forall t, s, a: Pr(A_t = a | S_t = s) = pi(a | s)",
 }

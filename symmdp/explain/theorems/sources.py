@@ -78,7 +78,7 @@ def generalised(context: Context, source: Source) -> Source | None:
 
 
 def wanted(context: Context, source: Source, goal: Term, instances: tuple[Term, ...]) -> Iterator[Bindings]:
-    """Values for all of a source's variables: those given, those that match, and else any that are to hand."""
+    """Values for all of a source's variables: those given, those that match, or else any to hand."""
     if isinstance(source.what, Derivation):
         body, conditions = source.what.claim, conjuncts(*source.what.hypotheses)
         whole = joined("and", [body, *conditions])

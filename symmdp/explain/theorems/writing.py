@@ -10,7 +10,7 @@ from itertools import chain
 
 from symmdp.errors import InputError, suggestion
 from symmdp.explain.theorems.library import LIBRARY, Entry, theorem
-from symmdp.explain.theorems.search import Search, Stuck, Terms
+from symmdp.explain.theorems.search import Search, Stuck, Terms, trimmed
 from symmdp.explain.theorems.sources import Source, generalised
 from symmdp.model import MDP
 from symmdp.proof.axioms import AXIOMS
@@ -90,7 +90,7 @@ class Proof:
         general = [x if x.what not in lines else generalised(self._scope.context, x) for x in sources]
         step = self._justified(goal, (*lines, *self._limits(goal)), [x for x in general if x])
         names = tuple(chain.from_iterable((", ", *x.name) for x in sources))[1:]
-        self._add(replace(step, reason=self._words(reason) or names), label)
+        self._add(replace(step, reason=self._words(reason) or _in_words(names)), label)
 
     def from_model(self, statement: str, reason: str = "", label: str = "") -> None:
         """Add the model's own equation for a quantity, with the values in earlier lines put in."""
@@ -125,7 +125,7 @@ class Proof:
         lines = tuple(step.statement for step in steps)
         if missing := [part for part in conjuncts(self._stated.claim) if part not in conjuncts(*lines)]:
             last = self._justified(joined("and", missing), lines, [])
-            steps += (replace(last, reason=("altogether",) if lines else ()),)
+            steps += (replace(last, reason=("as claimed",) if lines else ()),)
         return replace(self._stated, steps=steps)
 
     def _read(self, text: str, where: str) -> Term:
@@ -170,7 +170,8 @@ class Proof:
         facts, lines = (*self._assumed(), *facts), tuple(self._scope.lines)
         blamed: tuple[Step, ...] = ()
         try:
-            return Search(lines, hypotheses).justify(self._scope.context, goal, facts, sources)
+            context = self._scope.context
+            return trimmed(context, Search(lines, hypotheses).justify(context, goal, facts, sources))
         except Stuck as stuck:
             if stuck.step.statement == goal:
                 return stuck.step
@@ -200,6 +201,10 @@ class Proof:
         raise InputError(f"{self._place}: there is no theorem or label {name}{advice}")
 
 
+def _in_words(names: Words) -> Words:
+    return tuple(x.replace("-", " ") if isinstance(x, str) and x in {*LIBRARY, *AXIOMS} else x for x in names)
+
+
 Writer = Callable[[Proof], None]
 
 
@@ -213,7 +218,7 @@ def _enter(kind: str, start: Callable[[str], Proof]) -> Callable[[Writer], None]
             write(proof := start(title))
             return replace(proof.qed(), name=name)
 
-        LIBRARY[name] = Entry(title, kind, build)
+        LIBRARY[name] = Entry(title.replace("$", ""), kind, build)
 
     return register
 
