@@ -9,6 +9,7 @@ from typing import Any
 
 from symmdp.algebra import Rational, RationalFunction, size, to_term
 from symmdp.algebra.polynomial import degrees
+from symmdp.algebra.textbook import rounded
 from symmdp.answers.answer import Answer
 from symmdp.answers.topics import answer
 from symmdp.display import Display
@@ -18,10 +19,11 @@ from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding, Verdict, worst
 from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph
 from symmdp.render.subjects import status, working
-from symmdp.syntax.term import Num, Quantity, Sym, Term, Words, branches, equation, joined, subterms
+from symmdp.syntax.term import Num, Quantity, Sym, Term, Words, apply, branches, equation, joined, subterms
 
 MAX_SHOWN = 150  # answers; of more, only the first few are displayed
 FIRST_FEW = 8
+LONGEST_LISTED = 64  # binary digits in a fraction that is one of several; a longer one is rounded
 LONGEST_SHOWN = 12_000  # binary digits in one formula; a longer one is described
 
 
@@ -31,6 +33,7 @@ class Report(Display):
     quantities: Sequence[Quantity]
     working: bool = False
     method: str | None = None
+    notes: Sequence[Words] = ()
 
     def answers(self, most: int | None = None) -> list[Answer]:
         return [answer(self.model, quantity) for quantity in self.quantities[:most]]
@@ -75,12 +78,11 @@ class Report(Display):
             blocks += working(derivation)
         if self.working:
             blocks.append(Heading(("Answers" if shown[1:] else "Answer",), 1 if derivations[1:] else 2))
-        blocks += _answer_blocks(shown)
+        blocks += answer_blocks(shown)
         if rest := len(self.quantities) - len(shown):
             blocks.append(Paragraph((f"… and {rest:,} more. Ask for them by name, or export them as JSON.",)))
-        blocks += map(
-            Paragraph, [*range_of(self.model), *dict.fromkeys(n for each in shown for n in each.notes)]
-        )
+        notes = dict.fromkeys(note for each in shown for note in each.notes)
+        blocks += map(Paragraph, [*range_of(self.model), *notes, *self.notes])
         blocks.append(status(self.finding))
         title = (self.model.name,) if self.working and self.model.name else ()
         return Document(title, tuple(blocks), self.model.notation)
@@ -91,14 +93,18 @@ class Report(Display):
         return answers_data(self.model, [each.entry() for each in self.answers()], self._working[0])
 
 
-def _answer_blocks(answers: list[Answer]) -> Iterator[Block]:
+def answer_blocks(answers: list[Answer]) -> Iterator[Block]:
     own = {each: each.blocks() for each in answers}
     plain = [each for each in answers if own[each] is None]
-    if lines := [Line(each.statement, _roughly(each)) for each in plain if not _too_long(each)]:
-        yield Equations(tuple(lines))
+    shortened = {each: near for each in plain if plain[1:] and (near := _shortened(each))}
+    described = [each for each in plain if each not in shortened and _too_long(each)]
+    if written := [each for each in plain if each not in described]:
+        yield Equations(tuple(shortened.get(x) or Line(x.statement, _roughly(x)) for x in written))
+    if shortened:
+        yield Paragraph(("Long fractions are rounded here. The JSON has them exactly.",))
     for each in answers:
         yield from own[each] or ()
-    for each in filter(_too_long, plain):
+    for each in described:
         if isinstance(x := each.value, Term):
             yield Paragraph((each.quantity, f" has {len(branches(x))} cases, which are too long to show."))
         elif isinstance(x, RationalFunction):
@@ -106,6 +112,13 @@ def _answer_blocks(answers: list[Answer]) -> Iterator[Block]:
             yield Paragraph((each.quantity, f" is a ratio of polynomials of degrees {top} and {bottom}."))
         else:
             yield Paragraph((each.quantity, " ", *_roughly(each), ", a fraction too long to show."))
+
+
+def _shortened(answer: Answer) -> Line | None:
+    x = answer.value
+    if isinstance(x, Rational) and x.denominator != 1 and x.height_bits() > LONGEST_LISTED:
+        return Line(apply("~", answer.quantity, rounded(x)))
+    return None
 
 
 def _too_long(answer: Answer) -> bool:
@@ -135,5 +148,5 @@ def _roughly(answer: Answer) -> Words:
 def range_of(mdp: MDP) -> Iterator[Words]:
     """Where the answers hold."""
     fixed = [equation(Sym(name), to_term(x, mdp.decimals)) for name, x in mdp.fixed.items()]
-    if conditions := [*fixed, *mdp.domain.conditions]:
-        yield ("for ", joined("and", conditions))
+    if last := [*fixed[-1:], *mdp.domain.conditions]:
+        yield ("for ", *(word for each in fixed[:-1] for word in (each, ", ")), joined("and", last))

@@ -11,14 +11,15 @@ from symmdp.algebra import to_sympy
 from symmdp.answers.answer import Answer
 from symmdp.answers.report import Report
 from symmdp.answers.topics import answer, entries, sorts_of
-from symmdp.answers.values import confirmed
+from symmdp.answers.values import confirmed, covered
 from symmdp.display import Display
 from symmdp.errors import InputError
+from symmdp.explain.working import listed
 from symmdp.model import MDP
 from symmdp.model.quantities import names, resolve
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding, Verdict, judge, worst
-from symmdp.syntax.term import Quantity, matrix
+from symmdp.syntax.term import Quantity, Words, matrix
 
 if TYPE_CHECKING:
     from symmdp.render.document import Document
@@ -105,7 +106,15 @@ class Table(Display, Mapping[Hashable, Any]):
 
     def worked(self, method: str | None = None) -> Report:
         """The working, the answers and the verdict together."""
-        return Report(self.model, tuple(self.quantities.values()), working=True, method=method)
+        return Report(self.model, tuple(self.quantities.values()), True, method, self._gaps())
+
+    def _gaps(self) -> list[Words]:
+        """Why a partial policy's table leaves some states out."""
+        known = covered(self.model, self.quantity)
+        missing = names(self.model, *(s for s in self.model.states if s not in known))
+        if not missing or self.quantity.args:
+            return []
+        return [("From ", *listed(missing), ", the policy can come to a state for which it has no action.")]
 
     def document(self) -> Document:
         return replace(self.worked(), working=False).document()

@@ -37,6 +37,8 @@ class LinearQuadratic:
     --------
     >>> LinearQuadratic(A=[[1, 1], [0, 1]], B=[0, 0.5], Q=[[1, 0], [0, 0]], R=1).B
     [[0], [1/2]]
+    >>> LinearQuadratic(A=1, B=1, Q=1, R=2)
+    LinearQuadratic(A=1, B=1, Q=1, R=2)
     """
 
     def __init__(self, **keywords: Any) -> None:
@@ -79,6 +81,9 @@ class LinearQuadratic:
                         self.ranges.conditions
                     )
                     raise refusal(f"{key} must be symmetric and positive {kind}{advice}", self.keywords[key])
+
+    def __repr__(self) -> str:
+        return f"LinearQuadratic({', '.join(f'{key}={x!r}' for key, x in self.keywords.items())})"
 
     @property
     def is_scalar(self) -> bool:

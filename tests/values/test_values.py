@@ -107,3 +107,20 @@ def test_arrays_are_accurate_where_float_arithmetic_is_not():
 def test_arrays_follow_the_model_at_discount_one():
     V = sm.value(sm.MDP(chain=[("A", "B", 1, 1), ("B", "A", 1, -1)])).formula("A")
     assert V(gamma=[0.25, 1]) == pytest.approx([0.8, np.nan], nan_ok=True)
+
+
+def test_a_table_rounds_long_fractions_but_a_single_answer_does_not():
+    V = sm.value(sm.load("gridworld").at(gamma=0.9))
+    assert "V(r2c2) ≈ 0.673113" in V.export() and "/" not in V.export()
+    assert str(V["r2c2"]) in V.formula("r2c2").export() and str(V["r2c2"]) in V.export("json")
+
+
+def test_a_partial_policy_says_where_it_has_no_value():
+    blackjack = sm.load("blackjack")
+    assert "From 0 and 3, the policy" in sm.value(blackjack, {"2": "draw", "4": "stop", "5": "stop"}).export()
+    assert "From" not in sm.value(blackjack, "uniform").export()
+
+
+def test_the_range_is_listed_with_commas():
+    V = sm.value(sm.load("robot").at(alpha=0.5, beta=0.5, rs=4, rw=1), "careful")
+    assert "for α = 0.5, β = 0.5, rs = 4, rw = 1 and 0 ≤ γ < 1" in V.export()
