@@ -139,13 +139,14 @@ def iterate(
     policy
         The policy to evaluate, or to start from: uniform, or one that the model names.
     """
-    run = {
+    algorithms: dict[str, Callable[..., Any]] = {
         "value": sm.value_iteration,
         "q": sm.q_iteration,
         "evaluation": sm.policy_evaluation,
         "policy": sm.policy_iteration,
         "programme": sm.linear_programme,
-    }[algorithm]
+    }
+    run = algorithms[algorithm]
     options = {"sweeps": sweeps, "in_place": in_place or None, "start": start, "policy": policy}
     given = _applying(run, f"the algorithm {algorithm}", **options)
     mdp = open_model(model, at)
@@ -344,6 +345,32 @@ def tune(model: Model, quantity: str = "J", /, *, at: At = (), out: Output = TER
 
 
 @app.command
+def exam(
+    file: Path,
+    /,
+    *,
+    output: Annotated[Path, Parameter(alias="-o")],
+    variants: int | None = None,
+    format: tuple[str, ...] = (),
+) -> None:
+    """Write an exam's papers, verified solutions and keys.
+
+    Parameters
+    ----------
+    output
+        The folder to write. One that holds a different exam is refused.
+    variants
+        How many different papers to make.
+    format
+        pdf (the default), latex, html, markdown, text, notebook, moodle or qti. May be repeated.
+    """
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor() as cores:
+        TERMINAL.show(sm.exam(file, output, variants, format, cores))
+
+
+@app.command
 def show(model: Model, /, *, at: At = (), out: Output = TERMINAL) -> None:
     """Show a model as symmdp has read it."""
     out.show(open_model(model, at))
@@ -373,6 +400,72 @@ def convert(
     mdp = open_model(model, at)
     with located(file=model):
         sm.convert(mdp, output, to, without)
+
+
+@app.command
+def grade(
+    folder: Path,
+    submissions: Path,
+    /,
+    *,
+    output: Annotated[Path, Parameter(alias="-o")],
+    roster: Path | None = None,
+    format: str = "text",
+    gradescope: bool = False,
+) -> None:
+    """Mark a class's typed answers. Grade again into the same folder to take in a person's marks.
+
+    Parameters
+    ----------
+    folder
+        What symmdp exam wrote.
+    submissions
+        A CSV file with the columns student, variant, part and answer, or a folder of text files.
+    output
+        The folder for the marks, the feedback, the summary and the list for a person.
+    roster
+        A CSV file of the students to expect, and perhaps of the variant that each was given.
+    format
+        Of the feedback: text, markdown, html, latex or pdf.
+    gradescope
+        Also write Gradescope's results.json.
+    """
+    TERMINAL.show(
+        sm.grade(folder, submissions, output, roster=roster, format=format.lower(), gradescope=gradescope)
+    )
+
+
+@app.command
+def audit(
+    source: str,
+    asked: str,
+    answer: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    variant: int | None = None,
+    at: At = (),
+    out: Output = TERMINAL,
+) -> int:
+    """Say whether your own answer is right and, if not, whether another convention explains it.
+
+    Parameters
+    ----------
+    source
+        A model, or a folder that symmdp exam wrote.
+    asked
+        A quantity of the model, such as "V(S0)", or a part of the exam, such as 1b.
+    answer
+        As a student would type it.
+    variant
+        Of the exam, where it has several.
+    """
+    is_exam = Path(source, "keys").is_dir()
+    if is_exam and at:
+        raise InputError("--at goes with a model; a part of an exam has its own values")
+    with located(file=source):
+        found = sm.audit(source if is_exam else open_model(source, at), asked, answer, variant)
+    out.show(found)
+    return int(not found.holds)
 
 
 @app.command

@@ -60,7 +60,7 @@ class Sweeps(Analysis):
         own = self._key(key[0] if len(key) == 1 else key)
         if k not in range(1, len(self)) or own not in self.rows[k]:
             raise InputError(f"the table works out no such cell; its sweeps run from 1 to {len(self) - 1}")
-        return explain_cell(self._model_of(k), self._quantity(own, term(k)), self.in_place, self._value)
+        return explain_cell(self._model_of(k), self._quantity(own, term(k)), self.in_place, self.value)
 
     @cached_property
     def greedy(self) -> dict[Hashable, list[Hashable]]:
@@ -154,7 +154,8 @@ class Sweeps(Analysis):
     def _quantity(self, key: Hashable, steps: Term | None = None) -> Quantity:
         return Quantity(self.kind, names(self.model, *self._parts(key)), self.mark, steps)
 
-    def _value(self, x: Quantity) -> Term:
+    def value(self, x: Quantity) -> Term:
+        """The cell that a quantity such as V_2(s) stands for."""
         key = pair_of(self.model, x) if x.kind == "Q" else state_of(self.model, x)
         return value_term(self.rows[steps_of(self.model, x) or 0][key], self.model.decimals)
 

@@ -1,0 +1,137 @@
+"""Reading what one part asks for."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from symmdp.answers.topics import is_whole
+from symmdp.errors import InputError, located
+from symmdp.exams import fields
+from symmdp.exams.faults import MADE, Fault
+from symmdp.exams.tasks import MAX_ANSWERS, Ask, Bellman, Prove, Sweep, Task
+from symmdp.exams.thresholds import Switch, Threshold
+from symmdp.explain.theorems import LIBRARY, theorem
+from symmdp.model import MDP
+from symmdp.model.quantities import resolve
+from symmdp.model.written import line_of, refusal
+from symmdp.syntax import parse, parse_quantity
+from symmdp.syntax.grammar import is_statement
+from symmdp.syntax.term import Quantity, Term
+
+# The key that sets each task, and the further keys that it takes.
+OPTIONS = {
+    "ask": (),
+    "bellman": (),
+    "threshold": ("where",),
+    "sweeps": ("policy", "in-place"),
+    "prove": (),
+    "error": ("working", "mistake"),
+}
+
+
+def read_task(given: Mapping[str, Any], mdp: MDP | None, fixed: Collection[str]) -> Task | Prove:
+    """`fixed` names the parameters that will have values in this part."""
+    if len(kinds := [key for key in OPTIONS if key in given]) != 1:
+        both = f", not {' and '.join(kinds)}" * bool(kinds)
+        raise InputError(f"it needs one of {', '.join(OPTIONS)}{both}")
+    kind, x = kinds[0], given[kinds[0]]
+    for owner, key in ((owner, key) for owner, own in OPTIONS.items() for key in own if key in given):
+        if owner != kind:
+            raise refusal(f"{key} goes with {owner}, not with {kind}", given[key])
+    with located(line_of(x)):
+        if kind == "prove":
+            return _prove(given)
+        if mdp is None:
+            raise InputError(f"{kind} needs a model: give the question one, or ask for a fresh one")
+        match kind:
+            case "ask":
+                return Ask(tuple(_quantity(each, mdp) for each in fields.texts(x, kind)))
+            case "bellman":
+                return _bellman(x, mdp)
+            case "threshold":
+                return _threshold(given, mdp, fixed)
+            case "sweeps":
+                return _sweeps(given, mdp)
+        return _fault(given, mdp)
+
+
+def read_conditions(node: object, mdp: MDP) -> tuple[Term, ...]:
+    return tuple(_condition(each, mdp) for each in fields.texts(node or [], "a condition"))
+
+
+def _condition(x: object, mdp: MDP) -> Term:
+    with located(line_of(x)):
+        if not is_statement(found := parse(fields.text(x, "a condition"), mdp.vocabulary)):
+            raise InputError(f"{x} is not a condition, such as Q*(s, a) > Q*(s, b)")
+    return _starred(found, mdp)
+
+
+def _quantity(x: object, mdp: MDP) -> Quantity:
+    found = _starred(parse_quantity(fields.text(x, "a quantity"), mdp.vocabulary), mdp)
+    assert isinstance(found, Quantity)
+    return found
+
+
+def _starred(x: Term, mdp: MDP) -> Term:
+    """A quantity that is optimal for want of a policy is marked so on the paper."""
+    if isinstance(x, Quantity):
+        return replace(x, policy="*") if x.kind != "Pr" and resolve(mdp, x).policy == "*" else x
+    return x.map(lambda child: _starred(child, mdp))
+
+
+def _prove(given: Mapping[str, Any]) -> Prove:
+    name = str(fields.text(given["prove"], "a theorem")).casefold()
+    theorem(name)
+    if name not in LIBRARY:
+        raise InputError(f"{name} is an axiom, and so has no proof")
+    for key in (key for key in ("at", "require") if key in given):
+        raise refusal(f"a proof is general, so it takes no {key}", given[key])
+    return Prove(name)
+
+
+def _bellman(x: object, mdp: MDP) -> Bellman:
+    asked = _quantity("V" if fields.SWITCHES.get(str(x).casefold()) else x, mdp)
+    if asked.kind not in ("V", "Q"):
+        raise InputError(f"bellman takes V or Q, as in V*, Q^safe or V(S0), not {x}")
+    return Bellman(asked)
+
+
+def _threshold(given: Mapping[str, Any], mdp: MDP, fixed: Collection[str]) -> Threshold | Switch:
+    if any(sign in fields.text(given["threshold"], "threshold") for sign in "<>=≤≥"):
+        raise InputError("threshold names the parameter; put the condition under where")
+    name = str(mdp.ranges.name(given["threshold"]))
+    if name not in mdp.parameters:
+        raise InputError(f"the model fixes {name}; a threshold needs it to be free")
+    if any(mdp.ranges.name(key) == name for key in given.get("at", ())):
+        raise InputError(f"at fixes {name}, so it has no threshold")
+    if others := [other for other in mdp.parameters if other != name and other not in fixed]:
+        raise InputError(f"a threshold is in one parameter; fix {' and '.join(others)} under vary or at")
+    if "where" in given:
+        return Threshold(name, _condition(given["where"], mdp))
+    if mdp.is_chain:
+        raise InputError("the model has no choice of actions, so give a condition under where")
+    return Switch(name)
+
+
+def _sweeps(given: Mapping[str, Any], mdp: MDP) -> Sweep:
+    policy = str(fields.text(given.get("policy", "pi" if mdp.is_chain else "*"), "a policy"))
+    if policy != "*":
+        mdp.policy_named(policy)
+    count = fields.between(given["sweeps"], "the number of sweeps", 1, MAX_ANSWERS)
+    return Sweep(count, policy, fields.switch(given.get("in-place", "false"), "in-place"))
+
+
+def _fault(given: Mapping[str, Any], mdp: MDP) -> Fault:
+    asked = _quantity(given["error"], mdp)
+    if not is_whole(asked) or asked.kind == "pi":
+        raise InputError("error takes the one value that the working arrives at, such as V(S0)")
+    if "working" in given:
+        if "mistake" in given:
+            raise InputError("give the working or name a mistake to make, not both")
+        return Fault(asked, "\n".join(fields.texts(given["working"], "the working")), ())
+    if asked.kind not in ("V", "Q") or asked.policy == "*":
+        raise InputError(
+            "working with an error is made for V or Q under a policy; give your own under working"
+        )
+    chosen = fields.texts(given.get("mistake", list(MADE)), "a mistake")
+    return Fault(asked, None, tuple(fields.option(each, "a mistake", MADE) for each in chosen))

@@ -1,0 +1,279 @@
+"""What a part can ask for. A task knows its answers, its wording and its working, for any values."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from symmdp.answers.iteration import policy_evaluation, value_iteration
+from symmdp.answers.report import Report
+from symmdp.answers.sweeps import Sweeps
+from symmdp.answers.tabular import names_cell, value_cell
+from symmdp.answers.topics import answer, is_whole
+from symmdp.checking import MISTAKES, Mistake, wrong_answers, wrong_equations
+from symmdp.checking.expansion import Expansion
+from symmdp.checking.truth import Setting
+from symmdp.checking.working import asked_for
+from symmdp.errors import InputError, LimitError
+from symmdp.exams.keys import Expected, Kind, WrongAnswer
+from symmdp.exams.wording import requested
+from symmdp.explain.equations import defined
+from symmdp.explain.theorems import LIBRARY, theorem
+from symmdp.explain.working import listed
+from symmdp.model import MDP
+from symmdp.proof.derivation import Derivation
+from symmdp.proof.verdict import Finding
+from symmdp.render.document import Block, Heading, Paragraph, Table
+from symmdp.render.model import model_blocks
+from symmdp.render.subjects import stated, working
+from symmdp.syntax import to_text
+from symmdp.syntax.term import Quantity, Sym, Term, Words, equation, joined, term
+
+MAX_ANSWERS = 200  # in one part
+SWEEP = Sym("k")
+SYNCHRONOUS = Mistake("synchronous-sweep", "This reads the sweep before, where the newest values belong.")
+
+
+class Unfit(InputError):
+    """These values make no question. Others may."""
+
+
+def confirm(finding: Finding, what: str) -> None:
+    if finding.verdict != "verified":
+        raise Unfit(f"{what} could not be verified ({finding.reason})")
+
+
+class Task:
+    kind: ClassVar[Kind]
+
+    def quantities(self, mdp: MDP) -> Sequence[Quantity]:
+        """Those that the paper must define."""
+        return ()
+
+    def answers(self, mdp: MDP) -> Sequence[Expected]:
+        """Verified, and without the wrong answers."""
+        return ()
+
+    def wrong(self, mdp: MDP, right: Expected) -> Iterator[WrongAnswer]:
+        return iter(())
+
+    def wording(self, mdp: MDP) -> Words:
+        raise NotImplementedError
+
+    def given(self, mdp: MDP) -> Sequence[Block]:
+        """What the paper shows under the wording."""
+        return ()
+
+    def working(self, mdp: MDP) -> Sequence[Block]:
+        """Checked, line by line."""
+        raise NotImplementedError
+
+
+def expected(mdp: MDP, x: Quantity) -> Expected:
+    found = answer(mdp, x)
+    confirm(found.finding, to_text(x))
+    return Expected(found.quantity, found.term)
+
+
+def mistaken(mistake: Mistake, value: Term) -> WrongAnswer:
+    return WrongAnswer(value, mistake.name, mistake.words)
+
+
+def worked(mdp: MDP, quantities: Sequence[Quantity]) -> list[Block]:
+    report = Report(mdp, quantities)
+    try:
+        derivations = report.derivations()
+    except LimitError as error:
+        return [Paragraph((f"No working is shown: {error}.",))]
+    notes = dict.fromkeys(note for each in report.answers() for note in each.notes)
+    return [*(block for each in derivations for block in checked(each)), *map(Paragraph, notes)]
+
+
+def checked(derivation: Derivation) -> Sequence[Block]:
+    confirm(derivation.finding, "the working")
+    return working(derivation)
+
+
+def one_by_one(mdp: MDP, asked: Sequence[Quantity]) -> list[Quantity]:
+    """V stands for the value of each state that is not terminal, and so on."""
+    found = list(dict.fromkeys(each for x in asked for each in asked_for(mdp, x)))
+    if not found:
+        raise InputError("this leaves nothing to answer")
+    if len(found) > MAX_ANSWERS:
+        raise LimitError(f"{len(found):,} answers in one part is past the limit of {MAX_ANSWERS}")
+    return found
+
+
+@dataclass(frozen=True)
+class Ask(Task):
+    kind = "ask"
+    asked: tuple[Quantity, ...]
+
+    def quantities(self, mdp: MDP) -> Sequence[Quantity]:
+        return one_by_one(mdp, self.asked)
+
+    def answers(self, mdp: MDP) -> Sequence[Expected]:
+        return [expected(mdp, x) for x in self.quantities(mdp)]
+
+    def wrong(self, mdp: MDP, right: Expected) -> Iterator[WrongAnswer]:
+        assert isinstance(right.subject, Quantity)
+        if right.subject.kind != "pi":
+            yield from (mistaken(*each) for each in wrong_answers(mdp, right.subject))
+
+    def wording(self, mdp: MDP) -> Words:
+        first, *rest = (requested(mdp, x) for x in self.asked)
+        return "Find ", *first, *(word for each in rest for word in (", and ", *each)), "."
+
+    def working(self, mdp: MDP) -> Sequence[Block]:
+        return worked(mdp, self.quantities(mdp))
+
+
+@dataclass(frozen=True)
+class Bellman(Task):
+    kind = "bellman"
+    asked: Quantity  # V or Q, of one state or of all
+
+    def quantities(self, mdp: MDP) -> Sequence[Quantity]:
+        return one_by_one(mdp, [self.asked])
+
+    def answers(self, mdp: MDP) -> Sequence[Expected]:
+        return [Expected(*step.statement.children) for step in self._derivation(mdp).steps]
+
+    def wrong(self, mdp: MDP, right: Expected) -> Iterator[WrongAnswer]:
+        x, setting = Expansion(mdp)(right.subject), Setting(mdp, mdp.domain)
+        assert isinstance(right.subject, Quantity)
+        for mistake, side in wrong_equations(mdp, right.subject, everywhere=True):
+            if setting.fails_at_once(equation(x, side), {}):
+                yield mistaken(mistake, marked_as(right.subject, side))
+
+    def wording(self, mdp: MDP) -> Words:
+        name = "Bellman optimality" if self.asked.policy == "*" else "Bellman"
+        opening = f"Write down the {name} equation for "
+        closing = ", with the model's numbers in. Do not solve " + (
+            "it." if is_whole(self.asked) else "them."
+        )
+        return opening, *requested(mdp, self.asked, named=False), closing
+
+    def working(self, mdp: MDP) -> Sequence[Block]:
+        return checked(self._derivation(mdp))
+
+    def _derivation(self, mdp: MDP) -> Derivation:
+        steps = tuple(defined(mdp, x) for x in self.quantities(mdp))
+        derivation = Derivation((), joined("and", (step.statement for step in steps)), steps, model=mdp)
+        confirm(derivation.finding, "the equations")
+        return derivation
+
+
+def marked_as(subject: Quantity, x: Term) -> Term:
+    """x with the subject's own mark for the policy."""
+    if isinstance(x, Quantity):
+        return replace(x, policy=subject.policy)
+    return x.map(lambda child: marked_as(subject, child))
+
+
+@dataclass(frozen=True)
+class Sweep(Task):
+    kind = "sweeps"
+    count: int
+    policy: str  # "*" for value iteration
+    in_place: bool
+
+    def quantities(self, mdp: MDP) -> Sequence[Quantity]:
+        sweeps = range(1, self.count + 1)
+        return one_by_one(mdp, [Quantity("V", (), self.policy, term(k)) for k in sweeps])
+
+    def answers(self, mdp: MDP) -> Sequence[Expected]:
+        table = self._table(mdp, self.in_place)
+        confirm(table.finding, "the sweeps")
+        return [Expected(x, table.value(x)) for x in self.quantities(mdp)]
+
+    def wrong(self, mdp: MDP, right: Expected) -> Iterator[WrongAnswer]:
+        assert isinstance(right.subject, Quantity)
+        others = [(SYNCHRONOUS if self.in_place else MISTAKES["in-place-sweep"], mdp, not self.in_place)]
+        if mdp.ranges.discount in mdp.fixed:
+            others.append((MISTAKES["dropped-discount"], _undiscounted(mdp), self.in_place))
+        for mistake, model, in_place in others:
+            value = self._table(model, in_place).value(right.subject)
+            if Setting(mdp, mdp.domain).fails_at_once(equation(value, right.exact), {}):
+                yield mistaken(mistake, value)
+
+    def wording(self, mdp: MDP) -> Words:
+        sweeps = f"{self.count} sweep{'s' * (self.count > 1)}"
+        method = "value iteration" if self.policy == "*" else "iterative policy evaluation"
+        states = list(dict.fromkeys(x.args[0] for x in self.quantities(mdp)))
+        how: Words = ("Each sweep reads only the values of the sweep before.",)
+        if self.in_place:
+            order = listed(states, len(states))
+            how = ("Update in place, each state from the newest values, in the order ", *order, ".")
+        each = requested(mdp, Quantity("V", policy=self.policy, steps=SWEEP), named=False)
+        return (
+            f"Carry out {sweeps} of {method}, starting from 0. ",
+            *how,
+            " Give ",
+            *each,
+            ", after each sweep ",
+            SWEEP,
+            ".",
+        )
+
+    def working(self, mdp: MDP) -> Sequence[Block]:
+        table, sweeps = self._table(mdp, self.in_place), range(1, self.count + 1)
+        blocks: list[Block] = []
+        for k in sweeps:
+            cells = (table.cell(k, s) for s in table.rows[0] if s not in mdp.terminal)
+            blocks += [Heading((f"Sweep {k}",)), *(block for cell in cells for block in checked(cell))]
+        header = (("state",), *((Quantity("V", (), self.policy, term(k)),) for k in sweeps))
+        rows = (
+            (names_cell(mdp, [s]), *(value_cell(mdp, table.rows[k][s]) for k in sweeps))
+            for s in table.rows[0]
+        )
+        return [*blocks, Heading(("Answer",)), Table(header, tuple(rows))]
+
+    def _table(self, mdp: MDP, in_place: bool) -> Sweeps:
+        if (self, in_place) not in mdp.cache:
+            mdp.cache[self, in_place] = (
+                value_iteration(mdp, self.count, in_place=in_place)
+                if self.policy == "*"
+                else policy_evaluation(mdp, self.policy, self.count, in_place=in_place)
+            )
+        return mdp.cache[self, in_place]
+
+
+def _undiscounted(mdp: MDP) -> MDP:
+    if _undiscounted not in mdp.cache:
+        mdp.cache[_undiscounted] = mdp.replace(discount=1)
+    return mdp.cache[_undiscounted]
+
+
+@dataclass(frozen=True)
+class Prove:
+    """It needs no model, and has no answer that a program marks."""
+
+    kind: ClassVar[Kind] = "prove"
+    name: str
+
+    @property
+    def is_false(self) -> bool:
+        return LIBRARY[self.name].kind == "counterexample"
+
+    def wording(self) -> Words:
+        if self.is_false:
+            claim = LIBRARY[self.name].title.removeprefix("False: ")
+            return (f"Show by a counterexample that this is false: “{claim}”.",)
+        cited = dict.fromkeys(step.cites.name for step in theorem(self.name).steps if step.cites)
+        known = "; ".join(f"“{LIBRARY[name].title}”" for name in cited if name in LIBRARY)
+        allowed = f" You may use without proof: {known}." if known else ""
+        return (f"Prove the claim from the hypotheses.{allowed}",)
+
+    def given(self) -> Sequence[Block]:
+        return () if self.is_false else stated(theorem(self.name))
+
+    def working(self) -> Sequence[Block]:
+        proof = theorem(self.name)
+        example = (Heading(("One counterexample",)), *model_blocks(proof.model)) if proof.model else ()
+        opening = () if proof.steps[0].heading else (Heading(("Proof",)),)
+        return *example, *(stated(proof) if self.is_false else ()), *opening, *checked(proof)
+
+    def stages(self) -> list[Words]:
+        """The steps that earn marks."""
+        steps = theorem(self.name).steps
+        return [step.heading for step in steps if step.heading]
