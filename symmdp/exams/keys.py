@@ -112,12 +112,17 @@ def key_text(variant: Variant) -> str:
     return f'{json.dumps(heading)[:-1]},\n "parts": [\n{parts}],\n "models": {json.dumps(models)}}}\n'
 
 
-def _part_data(part: Part) -> dict[str, Any]:
+def exact_text(part: Part) -> str | None:
+    """The part's answers in SymPy's syntax, as its key shows them."""
     values = tuple(answer.exact for answer in part.answers)
+    return to_source(Apply("tuple", values) if values[1:] else values[0]) if values else None
+
+
+def _part_data(part: Part) -> dict[str, Any]:
     return {
         "id": part.id,
         "at": dict(part.at),
-        "exact": to_source(Apply("tuple", values) if values[1:] else values[0]) if values else None,
+        "exact": exact_text(part),
         "marks": int(part.marks) if part.marks.denominator == 1 else float(part.marks),
         "kind": part.kind,
         "question": part.question,

@@ -12,6 +12,7 @@ from symmdp.model.written import Text, quoted, refusal
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_ROWS = 50
+END = "end"  # a last row of our own, which an open quotation mark would swallow
 FORMULA = re.compile(r"'*[=+\-@\t\r]")  # how a cell starts that a spreadsheet would evaluate
 GROUPED = re.compile(r"(?<![\w.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,])")  # 1,250 may be either of two numbers
 THOUSANDS = re.compile(r"\d[.,]\d{3}[.,]\d|\d[\s'’]\d{3}(?![\d/])")
@@ -39,8 +40,10 @@ def parse_table(text: str, columns: Mapping[str, Collection[str]], optional: Col
     for name in columns:
         if names.count(name) > 1:
             raise refusal(f"the column {name} is there twice", header[0])
-    records = []
-    for row in islice(_rows(text, separator), position + 1, None):
+    records, (*rows, end) = [], _rows(f"{text}\n{END}", separator)
+    if end != [END]:
+        raise refusal("a quotation mark in this row is never closed", end[0])
+    for row in rows[position + 1 :]:
         if row == header:
             continue
         if len(row) > len(header):

@@ -1,0 +1,217 @@
+"""Reading a class's answers from a spreadsheet or a folder. What does not fit is reported."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
+
+from symmdp.errors import InputError, located
+from symmdp.exams.keys import Variant
+from symmdp.formats import parse_table, read_text
+from symmdp.model.written import Text, quoted
+
+STUDENT = {"student": ["student id", "student name", "candidate"], "variant": ["version", "paper"]}
+LONG = {**STUDENT, "part": ["part id", "question"], "answer": ["response"]}
+PART = r"(?:(?:part|question|q)\.? *)?"
+HEADING = re.compile(rf"(?:#+ *|\*\*)?{PART}(?P<label>\d+ ?\([a-z]\)|\(?[\w-]+(?:\.\w+)*\)?)", re.IGNORECASE)
+VARIANT = re.compile(r"\W*(?:variant|version|paper)\W*(\d+)\W*", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    """One row of a spreadsheet, or one answer in a file. A file that cannot be read has only a `fault`."""
+
+    place: str
+    student: str
+    variant: str = ""
+    part: str = ""
+    answer: str = ""
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Script:
+    """One student's answers, by part. The parts that have a doubt go straight to a person."""
+
+    student: str
+    variant: int | None
+    answers: Mapping[str, str]
+    doubts: Mapping[str, str]
+
+
+def student_key(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def part_named(label: str, parts: Sequence[str]) -> str | None:
+    """The part that "Q1(a)" or "1A" stands for, where only one fits."""
+
+    def key(text: str) -> str:
+        return re.sub(rf"^{PART}(?=\d)|(?<!\d)[\W_]|[\W_](?!\d)", "", text.casefold())
+
+    fits = [label] if label in parts else [part for part in parts if key(part) == key(label)]
+    return fits[0] if len(fits) == 1 else None
+
+
+def variant_named(label: str) -> int | None:
+    found = re.fullmatch(r"(?:variant|version|paper|v)?\W?(\d{1,9})(?:[.,]0+)?", label, re.IGNORECASE)
+    return int(found[1]) if found else None
+
+
+def read_submissions(
+    path: Path, keys: Mapping[int, Variant], roster: Path | None = None
+) -> tuple[list[Script], list[str]]:
+    """The scripts, in the order in which they come, and the problems that were met."""
+    parts = [part.id for part in next(iter(keys.values())).parts]
+    entries = list((in_folder if path.is_dir() else in_sheet)(path, parts))
+    problems = [
+        f"{each.place}: no student is named for the answer {quoted(each.answer)}"
+        for each in entries
+        if not each.student
+    ]
+    by_student: dict[str, list[Entry]] = defaultdict(list)
+    for entry in (each for each in entries if each.student):
+        by_student[student_key(entry.student)].append(entry)
+    if not by_student:
+        raise InputError("holds no student's answers", file=str(path))
+    if roster:
+        problems += enrol(by_student, roster)
+    return [script(own, keys, parts, problems) for own in by_student.values()], problems
+
+
+def enrol(by_student: Mapping[str, list[Entry]], roster: Path) -> Iterator[str]:
+    """Adds the variants that the roster gives, and reports who is in only one of the two."""
+    with located(file=roster):
+        records = parse_table(read_text(roster), STUDENT, optional=["variant"]).records
+    for record in records:
+        if own := by_student.get(student_key(record["student"])):
+            own.append(Entry(place_of(roster, record["student"]), own[0].student, record.get("variant", "")))
+        elif record["student"]:
+            yield f"{place_of(roster, record['student'])}: {quoted(record['student'])} has submitted nothing"
+    enrolled = {student_key(record["student"]) for record in records}
+    for own in (own for key, own in by_student.items() if key not in enrolled):
+        yield f"{own[0].place}: {quoted(own[0].student)} is an unknown student, who is not in the roster"
+
+
+def place_of(path: Path, cell: Text) -> str:
+    return f"{path.name}, line {cell.line}"
+
+
+def script(
+    entries: Sequence[Entry], keys: Mapping[int, Variant], parts: Sequence[str], problems: list[str]
+) -> Script:
+    student, texts = str(entries[0].student), defaultdict[str, list[str]](list)
+    unplaced = []
+
+    def report(entry: Entry, cause: str) -> str:
+        problems.append(f"{entry.place}: {quoted(student)}: {cause}")
+        return cause
+
+    for entry in {each.student: each for each in entries if each.student != student}.values():
+        report(entry, f"{quoted(entry.student)} is taken for the same student")
+    for entry in entries:
+        if entry.fault:
+            unplaced.append(report(entry, entry.fault))
+        elif part := part_named(entry.part, parts):
+            if texts[part]:
+                report(entry, f"duplicate answer to part {part}")
+            texts[part].append(str(entry.answer))
+        elif entry.part or entry.answer:
+            unplaced.append(
+                report(entry, f"unknown part {quoted(entry.part)}, answered {quoted(entry.answer)}")
+            )
+    given = {part: list(dict.fromkeys(filter(None, texts[part]))) for part in parts}
+    doubts = {part: unplaced[0] for part in parts if unplaced and not given[part]}
+    doubts |= {
+        part: "it was submitted more than once, with different answers" for part in parts if given[part][1:]
+    }
+    variant, cause = variant_of(entries, keys)
+    if cause:
+        doubts = dict.fromkeys(parts, report(entries[0], cause))
+    return Script(student, variant, {part: "\n\n".join(own) for part, own in given.items()}, doubts)
+
+
+def variant_of(entries: Sequence[Entry], keys: Mapping[int, Variant]) -> tuple[int | None, str]:
+    """A student's variant, or else why it is not known."""
+    stated = {variant_named(each.variant) or each.variant: each.variant for each in entries if each.variant}
+    if len(stated) > 1:
+        return None, f"more than one variant is given: {', '.join(map(quoted, stated.values()))}"
+    if not stated:
+        return (next(iter(keys)), "") if len(keys) == 1 else (None, "no variant is given")
+    number, label = stated.popitem()
+    return (int(number), "") if number in keys else (None, f"unknown variant {quoted(label)}")
+
+
+def in_sheet(path: Path, parts: Sequence[str]) -> Iterator[Entry]:
+    """A row for each answer or, as a form saves them, a row for each student with a column for each part."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers", ".zip"):
+        raise InputError(
+            "is not a CSV file or a folder; save it as CSV (UTF-8), or unpack it", file=str(path)
+        )
+    text = read_text(path)
+    with located(file=path):
+        try:
+            rows = [(row, row["part"], row["answer"]) for row in parse_table(text, LONG, ["variant"]).records]
+        except InputError as error:
+            try:
+                wide = parse_table(
+                    text, STUDENT | {x: [f"q{x}", f"part {x}"] for x in parts}, ["variant", *parts[1:]]
+                )
+            except InputError as other:
+                raise (
+                    other if "no column" in error.cause and "no column" not in other.cause else error
+                ) from None
+            rows = [(row, part, row[part]) for row in wide.records for part in parts if part in row]
+            for row in wide.records:
+                for part in (part for part in parts if part not in row):
+                    yield Entry(path.name, row["student"], fault=f"there is no column for part {part}")
+    for row, part, answer in rows:
+        if row["student"] or answer:
+            yield Entry(place_of(path, answer), row["student"], row.get("variant", ""), part, answer)
+
+
+def in_folder(folder: Path, parts: Sequence[str]) -> Iterator[Entry]:
+    """A file for each student, or a folder of files for each. Its name is the student's."""
+    for path in sorted(folder.rglob("*")):
+        names = path.relative_to(folder).parts
+        if path.is_file() and not any(name.startswith((".", "__MACOSX")) for name in names):
+            yield from in_file(path, names[0] if names[1:] else path.stem, parts)
+
+
+def in_file(path: Path, name: str, parts: Sequence[str]) -> Iterator[Entry]:
+    """A line "variant: 3", and each answer after a heading such as "1a:". A file may hold just one part."""
+    student = normalize("NFC", name.encode(errors="replace").decode())
+    place = path.name.encode(errors="replace").decode()
+    try:
+        lines = read_text(path).splitlines()
+    except InputError as error:
+        yield Entry(place, student, fault=f"the file {error.cause}")
+        return
+    for number, line in enumerate(lines, 1):
+        if found := VARIANT.fullmatch(line):
+            yield Entry(f"{place}, line {number}", student, found[1])
+            lines[number - 1] = ""
+    starts = headings(lines, parts, r"\**:\**") or headings(lines, parts, r"(?:[.)]|(?<=\))|\**$)\**(?!\S)")
+    if not starts:
+        part = part_named(path.stem, parts) if path.stem != name else None
+        fault = "" if part else f"no answer in the file starts with its part, as in “{parts[0]}: …”"
+        yield Entry(place, student, "", part or "", "\n".join(lines).strip(), fault)
+    for (start, label, rest), end in zip(
+        starts, [*(each[0] for each in starts[1:]), len(lines)], strict=False
+    ):
+        answer = "\n".join([rest, *lines[start + 1 : end]]).strip()
+        yield Entry(f"{place}, line {start + 1}", student, "", label, answer)
+
+
+def headings(lines: Sequence[str], parts: Sequence[str], ending: str) -> list[tuple[int, str, str]]:
+    """The lines that open with a part's name, or with what must be meant for one, such as 1z."""
+    found = []
+    for i, line in enumerate(lines):
+        heading = re.match(HEADING.pattern + ending, line.strip(), re.IGNORECASE)
+        if not heading or re.fullmatch(r"[\d.()]+", line.strip()):  # a number alone is an answer
+            continue
+        if part_named(label := heading["label"], parts) or re.fullmatch(r"\d+[a-z]", label):
+            found.append((i, label, line.strip()[heading.end() :]))
+    return found

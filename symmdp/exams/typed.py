@@ -1,0 +1,247 @@
+"""What a student's text says of the quantities asked for. Nothing is judged here.
+
+The text is completed into working, so that "about 6.68" is V(S0) ≈ 6.68, and then read as any working is.
+That reading passes over prose. Where the prose might change the answer, the text is left to a person.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+from symmdp.checking import choices
+from symmdp.checking.expansion import Expansion
+from symmdp.checking.judge import vocabulary_of
+from symmdp.checking.lines import Claim, has_quantity, read_lines
+from symmdp.checking.page import rows, sub_rows
+from symmdp.checking.prose import ARROW, NUMBERING, RELATION, parts
+from symmdp.checking.verdicts import Undecided
+from symmdp.errors import InputError
+from symmdp.model import MDP
+from symmdp.model.quantities import names, resolve
+from symmdp.syntax import Vocabulary, to_text
+from symmdp.syntax.plain import outside_brackets, plain
+from symmdp.syntax.term import Apply, Name, Quantity, Term, is_a, joined
+
+ABOUT = r"(?:about|approx(?:imately|\.)?|roughly|around)\s"
+LEAD = re.compile(
+    r"(?:(?:so|hence|thus|therefore|the|my|our|i|we|get|got|think|it|it's|is|are|equals|to|final|answer|ans"
+    r"|result|value|expected|return|exactly|optimal|best|actions?|policy|choose|take|go|both|always|only"
+    r"|threshold|at|for|when)\b[\s:,.]+|⇒\s*|=>\s*)*",
+    re.IGNORECASE,
+)
+HEDGE = re.compile(
+    r"\b(?:or|either|not|\w+n't|never|maybe|perhaps|possibly|unless|except|but|instead|wrong|incorrect|ignore"
+    r"|worse|worst|bad|avoid|suboptimal|minus|negative|plus|times|over|squared|cubed|divided|half|halves|twice"
+    r"|(?:third|quarter|fifth|tenth|hundred|thousand|million|billion)s?|per ?cent|less|more|least|most"
+    r"|zero|one|two|three|four|five|six|seven|eight|nine|ten|recurring|repeating)\b",
+    re.IGNORECASE,
+)
+ASIDE = re.compile(
+    r"(?<=\d),? +\(?(?:rounded )?(?:to )?\d ?"
+    r"(?:d\.? ?p|s\.? ?f|decimals?|sig(?:nificant|\.)? fig(?:ure)?s?)\b\.?(?: places?)?\)?|[€£]",
+    re.IGNORECASE,
+)
+REASON = re.compile(r"(?<=\S)[ ,(]+(?:because|since|as)\b.*", re.IGNORECASE)
+LABEL = re.compile(r"(?:^|[,;])\s*(?:in )?([^\s,;:=()]+?)\s*(:|->|→|=)\s*", re.IGNORECASE)
+
+
+class Unclear(Exception):
+    """Why a person must read an answer."""
+
+
+def tidied(mdp: MDP, text: str) -> str:
+    """Without "to 2 d.p." and the like, and with γ for the letters that stand in for it on a keyboard."""
+    text = re.sub(r"(?m)^(?=\s*[-−][\d.,/]+\s*$)", "\n", ASIDE.sub("", text))  # no rest of the line above
+    text = re.sub(rf"(?<=\d) \((?:{ABOUT}|[≈~])([^()]+)\)", r" ≈ \1", text)
+    known = " ".join(chain(mdp.vocabulary.symbols, *(own.names for own in mdp.vocabulary.labels.values())))
+    for letter in "gy" if "gamma" in mdp.vocabulary.symbols else "":
+        alone = rf"(?<![A-Za-z\\.]){letter}(?![A-Za-z])"
+        if not re.search(alone, known, re.IGNORECASE):
+            text = re.sub(alone, "γ", text)
+    return text
+
+
+def is_name(word: str, vocabulary: Vocabulary) -> bool:
+    return word in vocabulary.symbols or any(own.fitting(word) for own in vocabulary.labels.values())
+
+
+def without_lead(row: str, vocabulary: Vocabulary) -> str:
+    """A row without an opening such as "the answer is". A name from the model is never part of that."""
+    row = re.sub(r"^\([a-z]\) +", "", row.strip())
+    lead = LEAD.match(row)
+    words = re.finditer(r"[\w']+", lead[0] if lead else "")
+    end = next((word.start() for word in words if is_name(word[0], vocabulary)), lead.end() if lead else 0)
+    return re.sub(f"^{ABOUT}", "≈ ", row[end:], flags=re.IGNORECASE)
+
+
+def split(text: str, separator: str) -> list[str]:
+    """The pieces between those matches of a pattern that are in no bracket."""
+    cuts = [0, *(i for cut in re.finditer(separator, outside_brackets(text)) for i in cut.span()), len(text)]
+    pieces = (text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+    return list(filter(None, pieces))
+
+
+def listed(text: str) -> list[str]:
+    """The entries of a bare list, such as "1/3, 1/2" or "V = (4; 5.5)"."""
+    text = (
+        re.sub(r"^[^\s=(]*\s*[=∈]\s*(?=\\?[(\[{])", "", text.strip()).replace(r"\{", "{").replace(r"\}", "}")
+    )
+    text = (
+        text[1:-1] if set(outside_brackets(text)) == {"#"} and not re.search(r"[)\]}].*[,;]", text) else text
+    )
+    return split(text, r"[;\n]|,(?!\d)|(?<=[./]\d),|(?<=[./]\d\d),|(?<=[./]\d\d\d),| and ")
+
+
+def statements_about(
+    mdp: MDP, subjects: Sequence[Term], text: str, isolated: Callable[[Term], Term] = lambda x: x
+) -> dict[Term, list[Apply]]:
+    """For each subject, in the order written, the equations that give it. Raises Unclear if in any doubt.
+
+    `isolated` may rearrange a statement, so that it has a subject on its left.
+    """
+    vocabulary, text = vocabulary_of(mdp), tidied(mdp, text)
+    typed = rows(text)
+    working = completed(mdp, subjects, [row.text for row in typed])
+    lines = list(read_lines("\n\n".join(working), vocabulary))
+    found: dict[Term, list[Apply]] = {}
+    places: dict[Term, int] = {}  # the last row that speaks of each
+    idle = False  # whether any claim is about something else
+    for place, claim in ((line.number // 2, claim) for line in lines for claim in line.claims):
+        own = [*equations(mdp, subjects, isolated(claim.about_first))] if holds_throughout(mdp, claim) else []
+        idle |= not own
+        for statement in own:
+            found.setdefault(statement.args[0], []).append(statement)
+            places[statement.args[0]] = place
+    first = min(places.values(), default=0) if len(found) == len(subjects) else 0
+    for fault in (line.fault for line in lines if line.fault and line.number // 2 >= first):
+        raise Unclear(fault)
+    if not found or (len(found) < len(subjects) and idle):
+        raise Unclear(f"no answer for {to_text(next(x for x in subjects if x not in found))} was found in it")
+    said, working = re.split(r"\r\n?|\n", text)[typed[first].number - 1 :], working[first:]
+    if not any(has_quantity(own[-1].args[1]) for own in found.values()):  # or a "since" may hold the answer
+        said, working = ([REASON.sub("", row) for row in each] for each in (said, working))
+    check_prose(vocabulary, said, working)
+    return found
+
+
+def completed(mdp: MDP, subjects: Sequence[Term], typed: Sequence[str]) -> list[str]:
+    """Each row with the left side that it leaves out, or gives only by a label."""
+    vocabulary, found = vocabulary_of(mdp), [labelled(mdp, subjects, row) for row in typed]
+    if subjects[1:]:
+        return found
+    subject, last = to_text(subjects[0]), True
+    for i in reversed(range(len(found))):
+        with suppress(InputError):
+            row, begun = without_lead(found[i], vocabulary), any(map(RELATION.search, found[:i]))
+            spelt = outside_brackets(plain(row))
+            relation = RELATION.search(re.split(r"\b(?:if|for|when|because|since|as)\b", spelt)[0])
+            if not relation and not row.startswith("- "):
+                options = [f"{subject} = {row}"]
+            elif relation and not relation.start():
+                options = [] if begun or (i and relation[0] == "=") else [f"{subject} {row}"]
+            else:
+                options = relabelled(subject, plain(row), vocabulary) if last else []
+            found[i] = next((each for each in options if is_readable(each, vocabulary)), found[i])
+        last = last and not RELATION.search(found[i])
+    return found
+
+
+def relabelled(subject: str, row: str, vocabulary: Vocabulary) -> list[str]:
+    """A last row such as x = 6.68 or 5.88/0.88 = 6.68 names no quantity, so it is about the one asked for."""
+    left = RELATION.split(row)[0].strip()
+    if re.fullmatch(r"[^\W\d][\w*^{}]{0,3}", left) and not vocabulary.symbol(left):
+        return [subject + row.removeprefix(left)]
+    line = next(read_lines(row, vocabulary), None)
+    is_arithmetic = line and line.read and not has_quantity(line.read)
+    return [f"{subject} = {row}"] if is_arithmetic and not vocabulary.symbol(left) else []
+
+
+def is_readable(row: str, vocabulary: Vocabulary) -> bool:
+    return any(line.claims for line in read_lines(row, vocabulary))
+
+
+def labelled(mdp: MDP, subjects: Sequence[Term], row: str) -> str:
+    """A row with V(S0) = for each "S0:", "S0 →" or "V(S0) is", where S0 has just one subject."""
+
+    def left_side(label: re.Match[str]) -> str:
+        state = mdp.vocabulary.labels["s"].find(label[1])
+        meant = [x for x in subjects if isinstance(x, Quantity) and x.args == (Name(state or ""),)]
+        is_value = label[2] == "=" and (not label[1][0].isalpha() or label[1] in mdp.vocabulary.symbols)
+        return label[0] if len(meant) != 1 or is_value else rf" \\ {to_text(meant[0])} = "
+
+    if not RELATION.search(row):
+        row = re.sub(rf"(?<=\))(?::| is| equals) ({ABOUT})?", lambda found: " ≈ " if found[1] else " = ", row)
+    if braced := re.fullmatch(r"\s*\{([^{}]*(?::|->|→)[^{}]*)\}\s*", row):
+        row = braced[1]
+    return LABEL.sub(left_side, row).removeprefix(r" \\ ")
+
+
+def equations(mdp: MDP, subjects: Sequence[Term], x: Term) -> Iterator[Apply]:
+    """What a statement gives each subject as. It may be about a whole policy, or a vector of the states."""
+    if not is_a(x, "=", "~", "in"):
+        return
+    left, right = x.args if isinstance(x.args[0], Quantity) else x.args[::-1]
+    given: dict[Term, Term] = {left: right}
+    if choices.is_choice(left) and not left.children:
+        with suppress(InputError):
+            given = choices.subjects(x, mdp)
+    elif isinstance(left, Quantity) and not left.args and is_a(right, "tuple", "matrix"):
+        values = entries_of(right)
+        if len(values) in (len(mdp.states), len(mdp.states) - len(mdp.terminal)):
+            given = {replace(left, args=names(mdp, s)): y for s, y in zip(mdp.states, values, strict=False)}
+    for quantity, value in given.items():
+        if subject := meant(mdp, subjects, quantity):
+            yield Apply("~" if x.op == "~" else "=", (subject, value))
+
+
+def entries_of(x: Term) -> list[Term]:
+    is_list = is_a(x, "tuple", "matrix", "row")
+    return [y for child in x.children for y in entries_of(child)] if is_list else [x]
+
+
+def holds_throughout(mdp: MDP, claim: Claim) -> bool:
+    with suppress(InputError, Undecided):
+        return not claim.given or bool(mdp.domain.implies(Expansion(mdp)(joined("and", claim.given))))
+    return False
+
+
+def meant(mdp: MDP, subjects: Sequence[Term], x: Term) -> Term | None:
+    """The one subject that a quantity can be, when its policy and its steps may go without saying."""
+    if not isinstance(x, Quantity):
+        return None
+    fits = [y for y in subjects if isinstance(y, Quantity) and (y.kind, y.args) == (x.kind, x.args)]
+    same = [y for y in fits if resolve(mdp, y) == resolve(mdp, x)]
+    filled = {y: replace(marked_like(y, x), steps=x.steps or y.steps) for y in fits}
+    fits = same or [y for y in fits if resolve(mdp, filled[y]) == resolve(mdp, y)]
+    return fits[0] if len(fits) == 1 else None
+
+
+def marked_like(subject: Quantity, x: Quantity) -> Quantity:
+    """x with the subject's policy, if it names none."""
+    is_open = x.policy is None or (x.policy == "pi" and subject.policy != "*")
+    return replace(x, policy=subject.policy) if is_open else x
+
+
+def check_prose(vocabulary: Vocabulary, typed: Sequence[str], working: Sequence[str]) -> None:
+    """The words that the reading passed over must hold no hedge, and no other number or action."""
+    for row in working:
+        for text in sub_rows(row):
+            try:
+                read = " ".join(ARROW.sub(" ", part.text) for part in parts(text, vocabulary))
+                passed = tokens(NUMBERING.sub("", plain(text), 1)) - tokens(read)
+            except InputError as error:
+                raise Unclear(error.cause) from None
+            if other := [x for x in passed if x.isdigit() or vocabulary.labels["a"].fitting(x)]:
+                raise Unclear(f"it is not clear what the {other[0]} beside the answer means")
+    for line in typed:
+        lists_actions = any(vocabulary.labels["a"].fitting(x) for x in tokens(line) if x.isalpha())
+        for word in (found[0] for found in HEDGE.finditer(line) if not is_name(found[0], vocabulary)):
+            if not (word == "or" and lists_actions):
+                raise Unclear(f"the word “{word}” may change what it says")
+
+
+def tokens(text: str) -> Counter[str]:
+    return Counter(re.findall(r"[^\W\d]\w*|\d+", text))
