@@ -46,3 +46,11 @@ def is_simple(x: Term) -> bool:
     about = [link for link in links if free_symbols(link)]
     bare = all(is_a(link, *LINKS) and any(isinstance(side, Sym) for side in link.args) for link in about)
     return bool(about) and bare and not has_quantity(x)
+
+
+def is_range(x: Term) -> bool:
+    """Whether x is inequalities among the parameters."""
+    links = [link for option in operands(x, "or") for link in operands(option, "and")]
+    return all(
+        is_a(link, "<", "<=", ">", ">=") and free_symbols(link) for link in links
+    ) and not has_quantity(x)

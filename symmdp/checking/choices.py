@@ -11,13 +11,15 @@ from symmdp.model import MDP
 from symmdp.model.quantities import names, state_of
 from symmdp.syntax import to_text
 from symmdp.syntax.symbols import INFIX
-from symmdp.syntax.term import Apply, Name, Quantity, Term, apply, branches, is_a, joined, operands
+from symmdp.syntax.term import Apply, Binder, Name, Quantity, Term, apply, branches, is_a, joined, operands
 
 Scores = dict[Term, Term]  # for each action, the number that the best actions make greatest
 
 
 def is_choice(x: Term) -> bool:
-    return (isinstance(x, Quantity) and x.kind == "pi" and len(x.args) < 2) or (is_a(x, "argmax", "argmin"))
+    if isinstance(x, Quantity):
+        return x.kind == "pi" and len(x.args) < 2
+    return isinstance(x, Apply | Binder) and x.op in ("argmax", "argmin")
 
 
 def is_about_choice(statement: Term) -> bool:

@@ -7,8 +7,8 @@ from functools import reduce
 from itertools import pairwise
 
 from symmdp.checking.abbreviations import Abbreviations
-from symmdp.checking.chains import LINKS, chains, composed, from_first, has_quantity, is_simple
-from symmdp.checking.page import Row, rows, sub_rows
+from symmdp.checking.chains import LINKS, chains, composed, from_first, has_quantity, is_range, is_simple
+from symmdp.checking.page import VALUE, Row, rows, sub_rows
 from symmdp.checking.prose import ARROW, RELATION, Part, parts, without_margin
 from symmdp.errors import InputError, LimitError
 from symmdp.syntax import TwoReadings, Vocabulary, parse, to_text
@@ -89,7 +89,7 @@ class Reader:
     def __init__(self, names: Abbreviations, conditions: bool) -> None:
         self.names, self.conditions = names, conditions
         self.first, self.last, self.relation = "", "", "="  # the ends of the chain, and how they are related
-        self.equivalent: Term | None = None  # the condition that a chain of ⇔ starts from
+        self.equivalent: list[Term] = []  # the conditions in a chain of ⇔ that the last line was part of
         self.assumptions: tuple[Term, ...] = ()
         self.given: tuple[Term, ...] = ()  # the conditions of the last statement
         self.folds: list[tuple[Term, ...]] = []  # those of the rows that this one is folded under
@@ -102,9 +102,11 @@ class Reader:
             return self.opening(row, following)
         if row.text.startswith("- "):
             raise InputError("the first - could be a bullet or a minus sign; drop it, or the space after it")
+        premise = [x for x in self.equivalent[-1:] if found[0].words == ("⇒",) and is_range(x)]
         if equivalence := self.equivalence(found):
             return Line(row.number, row.text, equivalence, tuple(self.claims(equivalence, "", [], 0)))
         definitions, stated, conditions = self.classified(found)
+        conditions += premise
         shown = joined("and", [*definitions, *(x for x, _ in stated)])
         is_lasting = (ASSUMING | SETTING).intersection(found[0].words[-3:])
         if not (stated or definitions or is_lasting) and len(found[0].words) > 3:
@@ -150,19 +152,22 @@ class Reader:
             return self.names.vocabulary.general or (bool(free_symbols(x)) and not has_quantity(x))
         if SETTING.intersection(part.words[-3:]):
             return self.names.vocabulary.general or is_simple(x)
-        announced = CONDITIONAL.intersection(part.words[-2:]) or after.words == ("⇒",)
-        return bool(announced) and not self.conditions and is_simple(x)
+        if self.conditions:
+            return False
+        if after.words == ("⇒",) and VALUE.search(after.text) and is_range(x):
+            return True
+        return bool(CONDITIONAL.intersection(part.words[-2:]) or after.words == ("⇒",)) and is_simple(x)
 
     def equivalence(self, found: list[Part]) -> Term | None:
         """Conditions with ⇔ between them. Between equations, it starts a new statement as ⇒ does."""
-        earlier, self.equivalent = self.equivalent if found[0].words == ("⇔",) else None, None
+        earlier, self.equivalent = self.equivalent[:1] if found[0].words == ("⇔",) else [], []
         linked = all(part.words == ("⇔",) for part in found[1:]) and not RELATION.match(found[0].text)
         if self.conditions or not linked or not (earlier or found[1:]):
             return None
-        first, *rest = [*filter(None, [earlier]), *(self.statement(part.text) for part in found)]
+        first, *rest = [*earlier, *(self.statement(part.text) for part in found)]
         if not (earlier or any(is_simple(x) or is_a(x, "<", "<=", ">", ">=") for x in (first, *rest))):
             return None
-        self.equivalent = first
+        self.equivalent = [first, *rest]
         return joined("and", (Apply("<=>", (first, x)) for x in rest))
 
     def opening(self, row: Row, following: str) -> Line | None:

@@ -10,7 +10,7 @@ from symmdp.model.quantities import state_of
 from symmdp.syntax.term import Quantity, Term, is_a
 
 POLICY = r"(?:π|\\?pi)(?:_?\{?([0-9]{1,3})\}?|([₀-₉]{1,3}))"
-AS_A_MARK = re.compile(rf"[VvUQqAJ][_^]\{{?{POLICY}")
+AS_A_MARK = re.compile(rf"[\w}}][_^]\{{?{POLICY}")
 AMENDED = re.compile(rf"{POLICY}\W+(?:is )?(?:the same )?as \W*{POLICY}\W+except")
 LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 

@@ -17,7 +17,7 @@ def spellings(table: dict[str, str]) -> dict[str, str]:
 COMMANDS = spellings(
     {
         "": "left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr limits nolimits "
-        "displaystyle textstyle ensuremath boxed underline rm bf it ! ( ) [ ]",
+        "displaystyle textstyle boxed underline rm bf it ! ( ) [ ]",
         " ": ", ; : quad qquad enspace thinspace",
         "·": "cdot times",
         "*": "ast star",
@@ -36,7 +36,7 @@ COMMANDS = spellings(
         "←": "leftarrow gets",
         "∞": "infty",
         "...": "dots ldots cdots dotsb dotsc",
-        "Σ": "sum",
+        "Σ": "sum Sigma",
         "∀": "forall",
         "|": "mid vert lvert rvert textbar",
         "‖": "| Vert lVert rVert",
@@ -119,6 +119,7 @@ def plain(text: str) -> str:
 
 def from_latex(text: str) -> str:
     text = re.sub(r"\\(?:left|right)\.|\\hspace\*?\{[^}]*\}", "", text)
+    text = re.sub(r"\\ensuremath\{([^{}]*)\}", r" \1 ", text)
     text = FONT.sub(lambda m: f"{m[1]}{{{m[2] or m[3] or ''}}}" if m[1] else f" {m[2] or m[3] or ''} ", text)
     text = TABLE.sub(table, text)
     text = re.sub(r"\\([A-Za-z]+|.)(?=(\d?))", command, text)
