@@ -119,7 +119,7 @@ def iterate(
     *,
     sweeps: int | None = None,
     in_place: bool = False,
-    start: str | None = None,
+    initial: str | None = None,
     policy: str | None = None,
     at: At = (),
     out: Output = TERMINAL,
@@ -134,7 +134,7 @@ def iterate(
         How many sweeps to make.
     in_place
         Update each state from the newest values.
-    start
+    initial
         The value of every state before the first sweep.
     policy
         The policy to evaluate, or to start from: uniform, or one that the model names.
@@ -147,7 +147,7 @@ def iterate(
         "programme": sm.linear_programme,
     }
     run = algorithms[algorithm]
-    options = {"sweeps": sweeps, "in_place": in_place or None, "start": start, "policy": policy}
+    options = {"sweeps": sweeps, "in_place": in_place or None, "initial": initial, "policy": policy}
     given = _applying(run, f"the algorithm {algorithm}", **options)
     mdp = open_model(model, at)
     with located(file=model):
@@ -364,10 +364,10 @@ def exam(
     format
         pdf (the default), latex, html, markdown, text, notebook, moodle or qti. May be repeated.
     """
-    from concurrent.futures import ProcessPoolExecutor
+    from symmdp.exams.cores import cores
 
-    with ProcessPoolExecutor() as cores:
-        TERMINAL.show(sm.exam(file, output, variants, format, cores))
+    with cores() as pool:
+        TERMINAL.show(sm.exam(file, output, variants, format, pool))
 
 
 @app.command

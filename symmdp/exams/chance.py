@@ -21,7 +21,7 @@ class Chance:
         """The numbers below n, shuffled as they are needed, so that n may be huge.
 
         >>> list(Chance("a seed").order(5))
-        [0, 0, 0, 0, 0]
+        [1, 0, 4, 3, 2]
         """
         moved: dict[int, int] = {}
         for i in range(n):

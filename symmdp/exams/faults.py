@@ -1,10 +1,11 @@
-"""The task of finding the error in a piece of working: the lecturer's own, or one made with a mistake in it."""
+"""The task of finding the error in a piece of working: the lecturer's own, or one that is made."""
 
 import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 
 from symmdp.checking import Check, check, wrong_equations
 from symmdp.checking.equations import MAX_OWN_UNKNOWNS
@@ -104,7 +105,7 @@ class Fault(Task):
             number, x, name, side = slips[i]
             with suppress(InputError, ZeroDivisionError):
                 solved = _solved(mdp, right | {x: side}, self.asked)
-                if holds(mdp, solved[-1]):
+                if holds(mdp, next(line for line in reversed(solved) if line.children[0] == self.asked)):
                     continue
                 lines, report = self._typed(mdp, "\n".join(map(to_text, solved)))
                 rest = [line for line in report.lines if line.line != number]
@@ -134,4 +135,5 @@ def _solved(mdp: MDP, sides: dict[Quantity, Term], wanted: Quantity) -> list[Ter
     eliminate(page, {x: unknowns(side) for x, side in sides.items()}, [wanted], "elimination")
     lines = [line for step in page.steps for line in operands(step.statement, "and")]
     last = max(i for i, line in enumerate(lines) if line.children[0] == wanted)
-    return lines[: max(last + 1, len(sides))]
+    runs = groupby(lines[len(sides) : last + 1], key=lambda line: line.children[0])
+    return [*lines[: len(sides)], *(list(run)[-1] for _, run in runs)]

@@ -25,14 +25,13 @@ def entries(node: object, what: str, known: Collection[str]) -> dict[str, Any]:
     Between braces YAML ends a value at each comma, so `{ask: Q(s, a)}` has the key `a)`. That is undone here.
     """
     found: dict[str, Any] = {}
-    last = None
+    last = ""
     for written, value in as_mapping(node, what, f"{{{next(iter(known))}: …}}").items():
         key = Text(re.sub("[-_ ]+", "-", written.casefold()), line_of(written))
-        if key not in known and value == "" and isinstance(before := found.get(last), Text):
-            if before.line == key.line:
-                glue = "," if before.isdecimal() else ", "
-                found[last] = Text(f"{before}{glue}{written}", before.line)
-                continue
+        before = found.get(last)
+        if key not in known and value == "" and isinstance(before, Text) and before.line == key.line:
+            found[last] = Text(f"{before}{',' if before.isdecimal() else ', '}{written}", before.line)
+            continue
         check_keys([key], known, what)
         if key in found:
             raise refusal(f"the key {key} is repeated", written)

@@ -86,5 +86,5 @@ def _cloze(gap: Number | Choices, weight: int) -> str:
 
 
 def _in_a_gap(text: str) -> str:
-    """Text without the signs that are syntax there. Moodle decodes entities once, and shows the rest as HTML."""
+    """Moodle decodes entities there once, and shows the result as HTML."""
     return re.sub(r"[&#}~=%\\]", lambda sign: f"&#{ord(sign[0])};", escape(text, quote=False))

@@ -19,7 +19,7 @@ PRACTICE = "Type your working between the quotes, and run the cell to have each 
 
 
 class Sheet:
-    """What the cells of a paper call. It knows a model's names and, for practice, the model; never an answer."""
+    """What a paper's cells call. It knows a model's names and, for practice, the model; never an answer."""
 
     def __init__(self, parts: Mapping[str, Mapping[str, Any]]) -> None:
         self.parts = parts

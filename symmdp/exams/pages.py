@@ -9,8 +9,9 @@ from symmdp.algebra import variables
 from symmdp.errors import LimitError
 from symmdp.exams.keys import Part, WrongAnswer
 from symmdp.exams.plan import PartPlan, Plan, Question, Values, about
+from symmdp.exams.proofs import Prove
 from symmdp.exams.solutions import conclusion, proof_scheme, scheme_blocks, shortened, substituted
-from symmdp.exams.tasks import Prove, Sweep, Task
+from symmdp.exams.tasks import Sweep, Task
 from symmdp.exams.wording import TIMELESS, conventions, filled_in, marks_text, setting, words
 from symmdp.explain.working import listed
 from symmdp.model import MDP
@@ -84,6 +85,8 @@ def _opening(question: Question, mdp: MDP | None) -> Iterator[Block]:
     if not question.text:
         kind = "Markov decision process" if mdp.has_actions else "Markov reward process"
         yield Paragraph((f"Consider this {'gridworld' if mdp.grid and question.show == 'grid' else kind}.",))
+    if mdp.observations:
+        yield Paragraph(("The state is hidden. The last table gives the probabilities of what is observed.",))
     by_rules = question.show == "grid" and mdp.grid is not None and grid_rules(mdp, mdp.grid)
     if (count := len(mdp.rows)) > MOST_ROWS and not by_rules:
         raise LimitError(
@@ -156,14 +159,15 @@ def _wording(plan: PartPlan, task: Task, part: Part, shown: MDP) -> Words:
     """The setting and the form of the answer depend on the model alone, so they say nothing of the answer."""
     mdp, kinds = part.model, {x.kind for x in task.quantities(part.model)}
     discounted = not kinds <= TIMELESS or part.kind in ("threshold", "switch") or discount_in_rows(shown)
-    asked = _own_words(plan.text, mdp) if plan.text else task.wording(mdp)
+    asked = *(_own_words(plan.text, mdp) if plan.text else task.wording(mdp)), *task.rules(mdp)
     free: list[Term] = [Sym(name) for name in mdp.parameters if discounted or name != mdp.ranges.discount]
     rounding = (
-        f"exactly, or to {part.places} decimal place{'s' * (part.places != 1)}" if part.places else "exactly"
+        f"exact or to {part.places} decimal place{'s' * (part.places != 1)}" if part.places else "not rounded"
     )
-    form: Words = (f" Give numbers {rounding}.",)
+    numbers = "numbers" if part.answers[1:] or part.kind == "switch" else "a number"
+    form: Words = (f" Give {numbers}, {rounding}.",)
     if part.kind == "threshold":
-        form = (f" Answer with an inequality or several, and give the bounds {rounding}.",)
+        form = (f" Give an inequality, or several, with bounds that are {rounding}.",)
     elif part.kind == "bellman" or kinds == {"pi"} and not free:
         form = ()
     elif free and part.kind != "switch":

@@ -10,7 +10,8 @@ from symmdp.errors import InputError, located
 from symmdp.exams.chance import Chance
 from symmdp.exams.fresh import Fresh
 from symmdp.exams.keys import Scheme, fixed
-from symmdp.exams.tasks import Prove, Task
+from symmdp.exams.proofs import Prove
+from symmdp.exams.tasks import Task
 from symmdp.exams.thresholds import InOneParameter
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve

@@ -92,10 +92,7 @@ def decimal(x: Fraction) -> str:
 def instruction(part: Part, found: list[Number | Choices]) -> str:
     """A platform cannot read a fraction."""
     numbers = any(isinstance(each, Number) for each in found)
-    return (
-        f"<p>Enter decimals, to at least {part.places or EXACT_PLACES} places where they do not end.</p>"
-        * numbers
-    )
+    return f"<p>Enter a decimal, correct to {part.places or EXACT_PLACES} places.</p>" * numbers
 
 
 def child(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:

@@ -30,7 +30,7 @@ TYPES = {Number: "numerical_question", Choices: "multiple_answers_question", typ
 class CanvasWriter(PlatformWriter):
     def math(self, latex: str, display: bool = False) -> str:
         source, shown = quote(quote(latex, safe=""), safe=""), escape(latex)
-        return f'<img class="equation_image" src="/equation_images/{source}" alt="LaTeX: {shown}" data-equation-content="{shown}">'
+        return f'<img class="equation_image" src="/equation_images/{source}" alt="LaTeX: {shown}">'
 
 
 def canvas_gaps(part: Part) -> list[Number | Choices]:

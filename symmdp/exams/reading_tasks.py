@@ -8,7 +8,8 @@ from symmdp.answers.topics import is_whole
 from symmdp.errors import InputError, located
 from symmdp.exams import fields
 from symmdp.exams.faults import MADE, Fault
-from symmdp.exams.tasks import MAX_ANSWERS, Ask, Bellman, Prove, Sweep, Task
+from symmdp.exams.proofs import Prove
+from symmdp.exams.tasks import MAX_ANSWERS, Ask, Bellman, Sweep, Task
 from symmdp.exams.thresholds import Switch, Threshold
 from symmdp.explain.theorems import LIBRARY, theorem
 from symmdp.model import MDP

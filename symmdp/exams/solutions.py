@@ -7,7 +7,7 @@ from symmdp.algebra import to_term
 from symmdp.answers.report import answer_blocks
 from symmdp.answers.topics import answer
 from symmdp.exams.keys import Expected, Part
-from symmdp.exams.tasks import Prove
+from symmdp.exams.proofs import Prove
 from symmdp.exams.thresholds import holds
 from symmdp.exams.wording import marks_text
 from symmdp.render.document import Block, Equations, Heading, Item, Items, Line, Paragraph, equations
@@ -109,10 +109,12 @@ def _scheme(part: Part) -> Iterator[str]:
         yield f"{each} for the line, and {each} for the value, in any equivalent form."
     else:
         noun = "equation" if part.kind == "bellman" else "answer"
-        yield f"{each} for {f'each of the {count} {noun}s' if count > 1 else f'the {noun}'}, in any equivalent form."
+        which = f"each of the {count} {noun}s" if count > 1 else f"the {noun}"
+        yield f"{each} for {which}, in any equivalent form."
     if part.follows and part.kind != "bellman":
         share = marks_text(part.scheme.follow_through * part.marks / count)
-        yield f"{share} for one that is right from the student's own answer to {' or '.join(part.follows)}."
+        sources = " or ".join(part.follows)
+        yield f"Follow-through: {share} for one that is right from the student's own answer to {sources}."
 
 
 def proof_scheme(task: Prove, marks: Fraction) -> Iterator[Block]:

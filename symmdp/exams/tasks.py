@@ -16,15 +16,13 @@ from symmdp.checking.working import asked_for
 from symmdp.errors import InputError, LimitError
 from symmdp.exams.keys import Expected, Kind, WrongAnswer
 from symmdp.exams.wording import requested
-from symmdp.explain.equations import defined
-from symmdp.explain.theorems import LIBRARY, theorem
+from symmdp.explain.equations import defined, tidy
 from symmdp.explain.working import listed
 from symmdp.model import MDP
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding
 from symmdp.render.document import Block, Heading, Paragraph, Table
-from symmdp.render.model import model_blocks
-from symmdp.render.subjects import stated, working
+from symmdp.render.subjects import working
 from symmdp.syntax import to_text
 from symmdp.syntax.term import Quantity, Sym, Term, Words, equation, joined, term
 
@@ -38,8 +36,11 @@ class Unfit(InputError):
 
 
 def confirm(finding: Finding, what: str) -> None:
+    """What is undecided may do with other values. What is refuted stops the exam."""
     if finding.verdict != "verified":
-        raise Unfit(f"{what} could not be verified ({finding.reason})")
+        raise (Unfit if finding.verdict == "unknown" else InputError)(
+            f"{what} could not be verified ({finding.reason})"
+        )
 
 
 class Task:
@@ -58,6 +59,10 @@ class Task:
 
     def wording(self, mdp: MDP) -> Words:
         raise NotImplementedError
+
+    def rules(self, mdp: MDP) -> Words:
+        """What the answer depends on, which is said even after the lecturer's own wording."""
+        return ()
 
     def given(self, mdp: MDP) -> Sequence[Block]:
         """What the paper shows under the wording."""
@@ -142,8 +147,8 @@ class Bellman(Task):
         x, setting = Expansion(mdp)(right.subject), Setting(mdp, mdp.domain)
         assert isinstance(right.subject, Quantity)
         for mistake, side in wrong_equations(mdp, right.subject, everywhere=True):
-            if setting.fails_at_once(equation(x, side), {}):
-                yield mistaken(mistake, marked_as(right.subject, side))
+            if mistake.name != "sign-error" and setting.fails_at_once(equation(x, side), {}):
+                yield mistaken(mistake, tidy(marked_as(right.subject, side)))
 
     def wording(self, mdp: MDP) -> Words:
         name = "Bellman optimality" if self.asked.policy == "*" else "Bellman"
@@ -199,21 +204,15 @@ class Sweep(Task):
     def wording(self, mdp: MDP) -> Words:
         sweeps = f"{self.count} sweep{'s' * (self.count > 1)}"
         method = "value iteration" if self.policy == "*" else "iterative policy evaluation"
-        states = list(dict.fromkeys(x.args[0] for x in self.quantities(mdp)))
-        how: Words = ("Each sweep reads only the values of the sweep before.",)
-        if self.in_place:
-            order = listed(states, len(states))
-            how = ("Update in place, each state from the newest values, in the order ", *order, ".")
         each = requested(mdp, Quantity("V", policy=self.policy, steps=SWEEP), named=False)
-        return (
-            f"Carry out {sweeps} of {method}, starting from 0. ",
-            *how,
-            " Give ",
-            *each,
-            ", after each sweep ",
-            SWEEP,
-            ".",
-        )
+        return f"Carry out {sweeps} of {method}. Find ", *each, ", after each sweep ", SWEEP, "."
+
+    def rules(self, mdp: MDP) -> Words:
+        if not self.in_place:
+            return (" Start from 0, and in each sweep read only the values of the sweep before.",)
+        states = list(dict.fromkeys(x.args[0] for x in self.quantities(mdp)))
+        order = listed(states, len(states))
+        return " Start from 0, and update in place, from the newest values, in the order ", *order, "."
 
     def working(self, mdp: MDP) -> Sequence[Block]:
         table, sweeps = self._table(mdp, self.in_place), range(1, self.count + 1)
@@ -242,38 +241,3 @@ def _undiscounted(mdp: MDP) -> MDP:
     if _undiscounted not in mdp.cache:
         mdp.cache[_undiscounted] = mdp.replace(discount=1)
     return mdp.cache[_undiscounted]
-
-
-@dataclass(frozen=True)
-class Prove:
-    """It needs no model, and has no answer that a program marks."""
-
-    kind: ClassVar[Kind] = "prove"
-    name: str
-
-    @property
-    def is_false(self) -> bool:
-        return LIBRARY[self.name].kind == "counterexample"
-
-    def wording(self) -> Words:
-        if self.is_false:
-            claim = LIBRARY[self.name].title.removeprefix("False: ")
-            return (f"Show by a counterexample that this is false: “{claim}”.",)
-        cited = dict.fromkeys(step.cites.name for step in theorem(self.name).steps if step.cites)
-        known = "; ".join(f"“{LIBRARY[name].title}”" for name in cited if name in LIBRARY)
-        allowed = f" You may use without proof: {known}." if known else ""
-        return (f"Prove the claim from the hypotheses.{allowed}",)
-
-    def given(self) -> Sequence[Block]:
-        return () if self.is_false else stated(theorem(self.name))
-
-    def working(self) -> Sequence[Block]:
-        proof = theorem(self.name)
-        example = (Heading(("One counterexample",)), *model_blocks(proof.model)) if proof.model else ()
-        opening = () if proof.steps[0].heading else (Heading(("Proof",)),)
-        return *example, *(stated(proof) if self.is_false else ()), *opening, *checked(proof)
-
-    def stages(self) -> list[Words]:
-        """The steps that earn marks."""
-        steps = theorem(self.name).steps
-        return [step.heading for step in steps if step.heading]

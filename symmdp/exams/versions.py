@@ -31,7 +31,7 @@ from symmdp.syntax.term import ZERO, Num, Quantity, Term, subterms
 
 BATCH = 48  # draws that are compared with one another
 FIRST_VERSIONS = 24  # of each question; more are drawn only when these give too few variants
-MAX_UNFIT = 2_000  # draws in a row, after which the search ends
+MAX_UNFIT = 2_000  # draws in a row, after which the search ends; a tenth as many of fresh models
 SIMILAR = 4  # a version within a quarter of the usual amount of working is as good as any
 
 Map = Callable[[Callable[[Any], Any], Sequence[Any], str], Iterable[Any]]  # work, items, description
@@ -167,7 +167,7 @@ class Versions:
                     seen.add(each.content)
                     batch.append(each)
                     unfit = 0
-            self.gave_up = unfit >= MAX_UNFIT
+            self.gave_up = unfit >= MAX_UNFIT // (10 if self.question.fresh else 1)
             if len(batch) >= FIRST_VERSIONS:
                 yield batch
                 batch = []
@@ -175,7 +175,7 @@ class Versions:
 
     def account(self) -> str:
         reasons = [f"{n:,} because {reason}" for reason, n in self.passed_over.most_common(3) if n]
-        ended = f", and the search ended after {MAX_UNFIT:,} in a row" * self.gave_up
+        ended = ", and the search then reached its limit" * self.gave_up
         passed = f" (passed over: {'; '.join(reasons)}{ended})" if reasons else ""
         return f"question {self.question.id} has {len(self.found):,}{passed}"
 

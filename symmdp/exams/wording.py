@@ -20,7 +20,7 @@ BOUNDS = (
     "It allows for an episode's ending, after which every reward is 0."
 )
 OCCUPANCY = (
-    "A state's occupancy is the expected sum of $gamma^t$ over the times $t$, from 0, at which it is visited. "
+    "A state's occupancy is the expected sum of $gamma^t$ over the times $t$, from 0, of its visits. "
     "A terminal state counts once. With two states, the first is where the episode starts."
 )
 # What each kind of quantity is called, and how the front page defines it.
@@ -65,12 +65,16 @@ TERMINAL = (
     "A terminal state ends the episode. What it is worth counts as its value, in every sweep too, "
     "and so is discounted like that of any next state."
 )
-MARKS = "A quantity is under the policy $pi$, or under the policy whose name it carries. A star marks the optimal one."
-STEPS = "A number $k$ as a subscript counts the decisions that are left. With none left, a state is worth 0 unless it is terminal."
-UNDISCOUNTED = "With a discount of 1, a value is the limit of the expected partial sums, and may be infinite or undefined."
-UNSEEN = (
-    "Where states are hidden, the best return from the start is that of a policy that sees only observations."
+MARKS = (
+    "A quantity with a star is optimal, and one that carries a policy's name is under that policy. "
+    "Any other is under the policy $pi$."
 )
+STEPS = (
+    "A subscript on a quantity counts the decisions that are left. "
+    "With none left, a state is worth 0 unless it is terminal."
+)
+UNDISCOUNTED = "With a discount of 1, a value is the limit of the expected partial sums, and may be infinite or undefined."
+UNSEEN = "Where states are hidden, $J*$ is the best that a policy can do from observations alone."
 SEVERAL = "Where a part asks for several answers, write each as an equation, one a line."
 PLACEHOLDER = r"(?<![_^}a-z])\{(\w+)\}"  # but not the braces of LaTeX
 TIMELESS = {"gain", "bias", "stationary", "duration", "period", "b", "r"}  # no discount enters into them
@@ -116,12 +120,16 @@ def requested(mdp: MDP, x: Quantity, named: bool = True) -> Words:
     letters = [Sym(letter) for letter in (("s", "s'") if missing == "ss" else missing)]
     scope = [(" each action " if letter.name == "a" else " each state ", letter) for letter in letters]
     ongoing = " that is not terminal" if mdp.terminal and missing == "s" else ""
-    each = (word for i, pair in enumerate(scope) for word in (" and" if i else " for", *pair))
+    each = (
+        word
+        for i, pair in enumerate(scope)
+        for word in (" and" if i else " for" if letters[0].name == "a" else " in", *pair)
+    )
     return name, replace(x, args=(*x.args, *letters)), *each, ongoing
 
 
 def setting(mdp: MDP, shown: MDP, discounted: bool) -> Words:
-    """The values and ranges that hold in one part: of the discount, and of the symbols that the model shows."""
+    """The values and ranges that hold in one part, of the discount and of the symbols that are shown."""
     discount = mdp.ranges.discount
     names = [name for name in dict.fromkeys((discount, *shown.parameters)) if name]
     names = [name for name in names if discounted or name != discount]
@@ -138,7 +146,7 @@ def setting(mdp: MDP, shown: MDP, discounted: bool) -> Words:
 
 
 def conventions(asked: Iterable[tuple[MDP, Quantity, bool]]) -> Iterator[Words]:
-    """The sentences that are called for by each model, its quantity, and whether its discount may be 1."""
+    """The sentences needed for each model, its quantity, and whether its discount may be 1."""
     found: dict[str, bool] = {}
     for mdp, x, undiscounted in asked:
         resolved, timed = resolve(mdp, x), x.kind not in TIMELESS

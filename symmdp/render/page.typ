@@ -41,7 +41,7 @@
   ..cells.pos().map(cell => grid(block(width: 2em), cell, align: center, inset: (y: 0.2em))),
 ))
 #let item(label, words, marks, body) = grid(
-  columns: (auto, 1fr), column-gutter: 0.6em, label, [#words#h(1fr)#box(marks)#parbreak()#body],
+  columns: (auto, 1fr), column-gutter: 0.6em, label, [#words#if marks != [] { box(); h(1fr); sym.wj; box(marks) }#parbreak()#body],
 )
 #let typed(source) = pad(left: 1.5em, raw(source, block: true))
 #let picture(svg, caption) = align(center, block(breakable: false, [#image(bytes(svg), format: "svg")#caption]))

@@ -1,0 +1,129 @@
+"""Papers and solutions in each format, put together from questions that are typeset once."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from symmdp.exams.keys import Part, file_stem
+from symmdp.exams.moodle import MoodleWriter, moodle_xml
+from symmdp.exams.notebook import notebook, paper_notebook
+from symmdp.exams.pages import conventions_of, paragraphs, version
+from symmdp.exams.plan import Plan
+from symmdp.exams.platforms import Entry
+from symmdp.exams.qti import CanvasWriter, qti_zip
+from symmdp.exams.versions import Map
+from symmdp.exams.wording import SEVERAL, marks_text
+from symmdp.render.document import Block, Document, Items, PageBreak, Paragraph, Typeset
+from symmdp.render.html import HtmlWriter
+from symmdp.render.latex import LatexWriter
+from symmdp.render.markdown import MarkdownWriter, NotebookWriter
+from symmdp.render.pdf import TypstWriter
+from symmdp.render.text import TextWriter
+from symmdp.render.writer import Writer
+from symmdp.syntax import Notation
+
+FORMATS: dict[str, tuple[str, Callable[[Notation], Writer]]] = {
+    "pdf": (".pdf", TypstWriter),
+    "latex": (".tex", LatexWriter),
+    "html": (".html", HtmlWriter),
+    "markdown": (".md", MarkdownWriter),
+    "text": (".txt", TextWriter),
+    "notebook": (".ipynb", NotebookWriter),
+    "moodle": (".xml", MoodleWriter),
+    "qti": (".zip", CanvasWriter),
+}
+PLATFORMS = {"moodle", "qti"}
+
+File = tuple[str, str | bytes]  # its place in the folder, and its content
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A version of a question, typeset in one format."""
+
+    opening: str
+    asked: tuple[str, ...]
+    solved: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Set:
+    """A version of a question, ready for any number of variants."""
+
+    parts: tuple[Part, ...]
+    pieces: dict[str, Pieces]  # by format
+
+
+def typeset(plan: Plan, formats: Sequence[str], which: tuple[int, int]) -> Set:
+    """`which` is the place of a question, and its draw."""
+    found, pieces = version(plan.questions[which[0]], which[1]), {}
+    for name in formats:
+        writer = FORMATS[name][1](plan.notation)
+        asked, solved = (
+            tuple(writer.block(Items((item,))) for item in own) for own in (found.asked, found.solved)
+        )
+        pieces[name] = Pieces(writer.blocks(found.opening), asked, solved)
+    return Set(found.parts, pieces)
+
+
+def _front(plan: Plan, format: str) -> str:
+    """The instructions and the conventions, typeset."""
+    total = marks_text(sum(question.marks for question in plan.questions))
+    usual = f"Answer every question, and show your working. The paper has {total}. {SEVERAL}"
+    opening = () if format in PLATFORMS else paragraphs(plan.instructions or usual, None)
+    return FORMATS[format][1](plan.notation).blocks((*opening, *conventions_of(plan)))
+
+
+def files(plan: Plan, format: str, papers: list[list[Set]], run: Map) -> Iterator[File]:
+    """All those of one format, from the questions of each variant."""
+    front = _front(plan, format)
+    if format in PLATFORMS:
+        return _platform(plan, format, front, papers)
+    if format == "notebook":
+        return (file for n, own in enumerate(papers, 1) for file in _notebooks(plan, front, n, own))
+    numbered = [(n, [each.pieces[format] for each in own]) for n, own in enumerate(papers, 1)]
+    done = run(partial(_documents, plan.title, format, front), numbered, f"Writing {format}")
+    return (file for pair in done for file in pair)
+
+
+def _documents(title: str, format: str, front: str, variant: tuple[int, list[Pieces]]) -> list[File]:
+    number, questions = variant
+    paper: list[Block] = [Paragraph((f"Variant {number}.\N{EM SPACE}Name: {'_' * 40}",)), Typeset(front)]
+    solution: list[Block] = [
+        Paragraph((f"Variant {number}. Every answer and every line of working is verified.",))
+    ]
+    for i, each in enumerate(questions):
+        paper += [PageBreak(), *map(Typeset, (each.opening, *each.asked))]
+        solution += [*[PageBreak()] * (i > 0), *map(Typeset, (each.opening, *each.solved))]
+    name = file_stem(number) + FORMATS[format][0]
+    return [
+        (f"papers/{name}", Document((title,), tuple(paper)).export(format)),
+        (f"solutions/{name}", Document((f"{title}: solutions",), tuple(solution)).export(format)),
+    ]
+
+
+def _notebooks(plan: Plan, front: str, number: int, questions: list[Set]) -> Iterator[File]:
+    heading = NotebookWriter(plan.notation).heading((f"{plan.title}, variant {number}",), 1)
+    asked: list[tuple[str, Part | None]] = []
+    solved = [f"{heading}: solutions"]
+    for each in questions:
+        pieces = each.pieces["notebook"]
+        asked += [(pieces.opening, None), *zip(pieces.asked, each.parts, strict=True)]
+        solved += [pieces.opening, *pieces.solved]
+    yield f"papers/{file_stem(number)}.ipynb", paper_notebook(f"{heading}\n\n{front}", asked, plan.practice)
+    yield f"solutions/{file_stem(number)}.ipynb", notebook([("markdown", text) for text in solved])
+
+
+def _platform(plan: Plan, format: str, front: str, papers: list[list[Set]]) -> Iterator[File]:
+    by_part: dict[str, list[Entry]] = {}
+    for number, own in enumerate(papers, 1):
+        for each in own:
+            pieces = each.pieces[format]
+            for part, asked, solved in zip(each.parts, pieces.asked, pieces.solved, strict=True):
+                text = "\n".join([front, pieces.opening, asked] if part.source else [asked])
+                by_part.setdefault(part.id, []).append(Entry(number, part, text, solved))
+    parts = list(by_part.values())
+    if format == "moodle":
+        yield "platforms/moodle.xml", moodle_xml(plan.title, parts, plan.notation)
+    else:
+        yield "platforms/qti.zip", qti_zip(plan.title, parts, plan.notation, f"symmdp_{plan.digest}")
