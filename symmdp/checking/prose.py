@@ -19,7 +19,9 @@ MARGIN = re.compile(r"&\s*&|\\q?quad\b|\t| {2,}|(?<=\s)(?:#|//|--|—|<-+|←)(?
 DASHED = re.compile(r" [-–] (?=([A-Za-z]{2,}) [A-Za-z]{2})")
 EMPHASIS = re.compile(r"(?:^|(?<=\s))(\*\*|`)(\S(?:.*?\S)?)\1(?=[\s.,:]|$)")
 TEXT = re.compile(r"\\(?:text(?:rm|it|bf)?|mbox)\{((?:[^{}]|\{[^{}]*\})*)\}")
-NUMBERING = re.compile(r"(?:[•*>] +|\(?(?:\d{1,2}|[a-z]|[ivx]+)\) +|\d{1,2}[.:] +)+(?=[^-+*/=<>·×^\s])")
+NUMBERING = re.compile(
+    r"(?:[•*] +|> (?=[A-Za-z]+ [A-Za-z]{2,}\b)|\(?(?:\d{1,2}|[a-z]|[ivx]+)\) +|\d{1,2}[.:] +)+(?=[^-+*/=<>·×^\s])"
+)
 EQUATION_NUMBER = re.compile(r"[(\[](?:\d{1,2}(?:\.\d+)*|\*+|[ivx]+)[)\]]")
 SHORT_WORD = re.compile("a[mnst]|b[ey]|do|e[gq]|[hmw]e|i[est]|my|no|o[fkn]|[st]o|u[ps]", re.IGNORECASE)
 JOINERS = {"and", "or", "if", "for", "when", "in", "not", "a", "A", "I", "all", "every"}
