@@ -9,7 +9,7 @@ from symmdp.checking.diagnosis import wrong_answers
 from symmdp.checking.mistakes import MISTAKES, wrong_equations
 from symmdp.checking.report import Check
 from symmdp.checking.verdicts import Judgement, Mistake
-from symmdp.checking.working import check, judge_answer
+from symmdp.checking.working import check
 
 __all__ = [
     "MISTAKES",
@@ -17,7 +17,6 @@ __all__ = [
     "Judgement",
     "Mistake",
     "check",
-    "judge_answer",
     "wrong_answers",
     "wrong_equations",
 ]

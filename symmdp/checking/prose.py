@@ -20,7 +20,8 @@ DASHED = re.compile(r" [-–] (?=([A-Za-z]{2,}) [A-Za-z]{2})")
 EMPHASIS = re.compile(r"(?:^|(?<=\s))(\*\*|`)(\S(?:.*?\S)?)\1(?=[\s.,:]|$)")
 TEXT = re.compile(r"\\(?:text(?:rm|it|bf)?|mbox)\{((?:[^{}]|\{[^{}]*\})*)\}")
 NUMBERING = re.compile(
-    r"(?:[•*] +|> (?=[A-Za-z]+ [A-Za-z]{2,}\b)|\(?(?:\d{1,2}|[a-z]|[ivx]+)\) +|\d{1,2}[.:] +)+(?=[^-+*/=<>·×^\s])"
+    r"(?:[•*] +|> (?=[A-Za-z]+ [A-Za-z]{2,}\b)|\(?(?:\d{1,2}|[a-z]|[ivx]+)\) +|\d{1,2}[.:] +)+"
+    r"(?=[^-+*/=<>·×^\s])"
 )
 EQUATION_NUMBER = re.compile(r"[(\[](?:\d{1,2}(?:\.\d+)*|\*+|[ivx]+)[)\]]")
 SHORT_WORD = re.compile("a[mnst]|b[ey]|do|e[gq]|[hmw]e|i[est]|my|no|o[fkn]|[st]o|u[ps]", re.IGNORECASE)

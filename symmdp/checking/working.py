@@ -1,4 +1,4 @@
-"""Checking a hand derivation, or one final answer."""
+"""Checking a hand derivation."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,20 +6,16 @@ from importlib import import_module
 from itertools import groupby
 
 from symmdp.answers.topics import entries, is_whole, read
-from symmdp.checking.chains import has_quantity
 from symmdp.checking.expansion import Expansion, unmarked
 from symmdp.checking.judge import Judge, spare_letters, vocabulary_of
 from symmdp.checking.lines import Claim, Line, read_lines
-from symmdp.checking.prose import RELATION
 from symmdp.checking.report import Check, CheckedLine
 from symmdp.checking.solving import SolvingJudge
 from symmdp.checking.verdicts import Judgement, Undecided, gravest
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
 from symmdp.progress import tracked
-from symmdp.syntax import to_text
-from symmdp.syntax.plain import outside_brackets, plain
-from symmdp.syntax.term import Quantity, Term, Words, apply, is_a, subterms
+from symmdp.syntax.term import Quantity, Term, Words
 
 MAX_WORKING = 2_000_000  # characters
 
@@ -162,60 +158,3 @@ def solved(mdp: MDP, text: str, condition: str) -> Check:
     lines = checked(read_lines(text, vocabulary_of(mdp), spare_letters(mdp), conditions=True), by_statement)
     ending = ": the working solves it." if judge.solved else ": the working does not arrive at its solutions."
     return Check(lines, judge.solved, ("To solve ", judge.stated, ending), mdp.notation)
-
-
-def judge_answer(
-    mdp: MDP, quantity: Quantity, typed: str, earlier: Iterable[tuple[Quantity, str]] = ()
-) -> Judgement:
-    """Judge one final answer, which may be given in any equivalent form, or rounded.
-
-    It `follows` if it is right from the `earlier` answers, and a wrong one names its mistake where one fits.
-
-    >>> import symmdp as sm
-    >>> cyclic = sm.load("cyclic").at(gamma="1/2")
-    >>> V0, V2 = read(cyclic, "V(S0)"), read(cyclic, "V(S2)")
-    >>> judge_answer(cyclic, V2, "4,75", earlier=[(V0, "7")]).verdict
-    'follows'
-    """
-    judge = Judge(mdp)
-    for number, (x, text) in enumerate([*earlier, (quantity, typed)], 1):
-        judgement = judged(answer_line(mdp, x, text, number), link_by_link(judge.judge))
-    return judgement
-
-
-def answer_line(mdp: MDP, x: Quantity, typed: str, number: int) -> Line:
-    """An answer as a line about the quantity asked, whether or not the student wrote its left side."""
-    text = " ".join(typed.split())
-    try:
-        relation = RELATION.search(outside := outside_brackets(spelt := plain(text[:MAX_WORKING])))
-    except InputError as error:
-        return Line(number, typed, fault=error.cause)
-    if relation and not any(word in outside[: relation.start()].split() for word in ("if", "for", "when")):
-        text = spelt[relation.start() :]
-    else:
-        text = "= " + text
-    line = next(read_lines(f"{to_text(x)} {text}", vocabulary_of(mdp)), None) if text.strip("= ") else None
-    if line is None or line.fault:
-        return Line(number, typed, fault=line.fault if line else "there is no answer")
-    last = line.claims[-1].about_first if line.claims else x
-    is_equation = is_a(last, "=", "~", "in") and last.args[0] == x
-    if (
-        not is_equation
-        or has_quantity(last.children[1])
-        or any(is_a(y, "sum", "dots", "argmax") for y in subterms(last))
-    ):
-        return Line(
-            number,
-            typed,
-            fault=f"an answer gives {to_text(x)} as a number, a formula in the parameters, or actions",
-        )
-    if any(claim.given and not within(mdp, claim.given) for claim in line.claims):
-        return Line(number, typed, fault="an answer covers the whole range of the parameters")
-    return replace(line, number=number, claims=(Claim(last, last),))
-
-
-def within(mdp: MDP, given: tuple[Term, ...]) -> bool:
-    try:
-        return bool(mdp.domain.implies(Expansion(mdp)(apply("and", *given))))
-    except InputError:
-        return False

@@ -5,7 +5,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 import symmdp as sm
 from symmdp.answers.topics import read
-from symmdp.checking import judge_answer, wrong_answers
+from symmdp.checking import wrong_answers
 from symmdp.cli import main
 from symmdp.proof.verdict import Finding
 from symmdp.syntax import to_text
@@ -99,33 +99,13 @@ def test_a_line_past_a_limit_does_not_stop_the_others(text):
     assert any("limit" in line.get("note", "") for line in others) and last["verdict"] == "correct"
 
 
-@pytest.mark.parametrize(
-    ("typed", "verdict"),
-    [
-        ("863/194", "correct"),
-        ("V(S2) = 4 87/194", "correct"),
-        ("4,45", "rounded"),
-        ("≈ 4", "rounded"),
-        ("4.75", "follows"),
-        ("4", "wrong"),
-        ("V(S2)", "unreadable"),
-        ("> 4", "unreadable"),
-        ("", "unreadable"),
-        ("no idea", "unreadable"),
-    ],
-)
-def test_one_final_answer(typed, verdict):
-    mdp = CYCLIC.at(gamma="1/2")
-    assert judge_answer(mdp, read(mdp, "V(S2)"), typed, [(read(mdp, "V(S0)"), "7")]).verdict == verdict
-
-
 def test_wrong_answers_are_wrong_for_their_reasons():
     quantity = read(CYCLIC, "V(S0)")
     found = wrong_answers(CYCLIC, quantity)
     assert ("dropped-discount", "147/22") in [(mistake.name, to_text(x)) for mistake, x in found]
     for _, x in found:
-        judgement = judge_answer(CYCLIC, quantity, to_text(x))
-        assert judgement.verdict == "wrong" and judgement.mistake
+        (line,) = sm.check(CYCLIC, f"V(S0) = {to_text(x)}").lines
+        assert line.verdict == "wrong" and line.mistake
 
 
 def test_command(tmp_path, capfd):
