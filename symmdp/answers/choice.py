@@ -17,9 +17,10 @@ from symmdp.model.certificate import Tied
 from symmdp.model.quantities import action_set, names, state_of
 from symmdp.proof.verdict import Finding
 from symmdp.render.document import Block, Paragraph, equations
+from symmdp.render.model import listed
 from symmdp.render.policies import changes, is_long, roughly
 from symmdp.syntax import to_source
-from symmdp.syntax.term import Apply, Quantity, Sym, Term, Words, equation, joined, operands
+from symmdp.syntax.term import Apply, Quantity, Sym, Term, Words, equation, joined
 
 MOST_CASES = 2  # breakpoints of π* that are shown by cases; more go into a table
 MOST_ROWS = 150  # states
@@ -55,15 +56,21 @@ class Choice(Answer):
         """With many breakpoints or long ones, the actions at the start of the range and then each change."""
         if len(self.points) > MOST_CASES or any(map(is_long, self.points)):
             return list(changes(self._parameter, self._on_intervals(), self.points))
-        if not self.points and 0 < len(self.sets) <= MOST_ROWS:
+        if not self.points and len(self._shown) == len(self.sets) and 0 < len(self.sets) <= MOST_ROWS:
             return None
         notes: list[Words] = [
             ("There is a breakpoint at ", self._parameter, " = ", *roughly(x), ".") for x in self.points
         ]
-        if (rest := len(self.sets) - MOST_ROWS) > 0:
+        if (rest := len(self._shown) - MOST_ROWS) > 0:
             notes.insert(0, (f"… and {rest:,} more states, which JSON lists.",))
-        shown = operands(self.statement, "and")[:MOST_ROWS]
+        shown = [equation(x, self.sets[x]) for x in self._shown][:MOST_ROWS]
         return [*[equations(*shown)] * bool(shown), *map(Paragraph, notes)]
+
+    @cached_property
+    def _shown(self) -> dict[Quantity, Sequence[tuple[Region, Tied]]]:
+        """The ties of the states that have a choice to make, if any has."""
+        ties = dict(zip(self.sets, self.ties.values(), strict=True))
+        return {x: own for x, own in ties.items() if self.model.actions(state_of(self.model, x))[1:]} or ties
 
     @property
     def _parameter(self) -> Sym:
@@ -78,7 +85,7 @@ class Choice(Answer):
                 for span, tied in own
                 if isinstance(span, Span) and not span.is_point
             ]
-            for each, own in zip(self.sets, self.ties.values(), strict=True)
+            for each, own in self._shown.items()
             if isinstance(own[0][0], Span)
         }
 
@@ -130,8 +137,8 @@ def choice(
     points = switches(*ties.values())
     details: dict[str, Any] = {}
     if not mdp.parameters:
-        listed = {mdp.label(s): own[0][1] and [*map(mdp.label, own[0][1])] for s, own in ties.items()}
-        details["actions"] = list(listed.popitem()[1] or ()) if quantity.args else listed
+        labels = {mdp.label(s): own[0][1] and [*map(mdp.label, own[0][1])] for s, own in ties.items()}
+        details["actions"] = list(labels.popitem()[1] or ()) if quantity.args else labels
     elif _has_breakpoints(ties) and (points or len(mdp.parameters) == 1):
         details["breakpoints"] = [to_source(real_to_term(x)) for x in points]
     value = next(iter(sets.values())) if quantity.args else Apply("tuple", tuple(sets.values()))

@@ -18,12 +18,12 @@ from symmdp.solve.values import chain_of
 USUAL_SWEEPS = 4
 
 
-def value_iteration(mdp: MDP, sweeps: int = USUAL_SWEEPS, start: Any = 0, in_place: bool = False) -> Sweeps:
+def value_iteration(mdp: MDP, sweeps: int = USUAL_SWEEPS, initial: Any = 0, in_place: bool = False) -> Sweeps:
     """The table of V(s) ← maxₐ Σ p·(r + γV(s′)).
 
     Parameters
     ----------
-    start
+    initial
         The values before the first sweep: one number, or a table in which a state that is left out has 0.
     in_place
         Whether each update reads the newest values, with the states taken in the model's order.
@@ -35,12 +35,12 @@ def value_iteration(mdp: MDP, sweeps: int = USUAL_SWEEPS, start: Any = 0, in_pla
     >>> sweeps[2]["0"], sweeps.greedy["0"], sweeps.verdict
     (3, ['draw'], 'verified')
     """
-    first = _first_row(mdp, mdp.states, start, mdp.state)
+    first = _first_row(mdp, mdp.states, initial, mdp.state)
     return ValueIteration(mdp, "*", in_place, _rows(mdp, partial(sweep, mdp, None, in_place), first, sweeps))
 
 
 def policy_evaluation(
-    mdp: MDP, policy: Any = None, sweeps: int = USUAL_SWEEPS, start: Any = 0, in_place: bool = False
+    mdp: MDP, policy: Any = None, sweeps: int = USUAL_SWEEPS, initial: Any = 0, in_place: bool = False
 ) -> Sweeps:
     """The table of V(s) ← Σₐ π(a|s) Σ p·(r + γV(s′)). See `value` and `value_iteration` for the arguments."""
     mdp, quantity = under(mdp, policy, "V")
@@ -48,15 +48,15 @@ def policy_evaluation(
     if set(states := chain_of(mdp, mark).states) <= set(mdp.terminal):
         raise left_out(mdp, followed, mdp.states[0])
     rows = _rows(
-        mdp, partial(sweep, mdp, followed, in_place), _first_row(mdp, states, start, mdp.state), sweeps
+        mdp, partial(sweep, mdp, followed, in_place), _first_row(mdp, states, initial, mdp.state), sweeps
     )
     return PolicyEvaluation(mdp, mark, in_place, rows)
 
 
-def q_iteration(mdp: MDP, sweeps: int = USUAL_SWEEPS, start: Any = 0) -> Sweeps:
+def q_iteration(mdp: MDP, sweeps: int = USUAL_SWEEPS, initial: Any = 0) -> Sweeps:
     """The table of Q(s, a) ← Σ p·(r + γ max Q(s′, ·)), which is indexed by (state, action)."""
     pairs = [(s, a) for s in mdp.states for a in mdp.actions(s)]
-    first = _first_row(mdp, pairs, start, partial(pair_named, mdp))
+    first = _first_row(mdp, pairs, initial, partial(pair_named, mdp))
     return QIteration(mdp, "*", False, _rows(mdp, partial(q_sweep, mdp), first, sweeps))
 
 
@@ -64,10 +64,10 @@ def _rows(mdp: MDP, step: Callable[[Row], Row], first: Row, sweeps: object) -> l
     return repeated(mdp, step, first, as_whole_number(sweeps, "the number of sweeps"))
 
 
-def _first_row(mdp: MDP, keys: Iterable[Hashable], start: Any, key_of: Callable[[Any], Hashable]) -> Row:
+def _first_row(mdp: MDP, keys: Iterable[Hashable], initial: Any, key_of: Callable[[Any], Hashable]) -> Row:
     read = Scalars(mdp.parameters, mdp.fixed).number
-    given = {key_of(key): read(x) for key, x in start.items()} if isinstance(start, Mapping) else {}
-    rest = Rational(0) if isinstance(start, Mapping) else read(start)
+    given = {key_of(key): read(x) for key, x in initial.items()} if isinstance(initial, Mapping) else {}
+    rest = Rational(0) if isinstance(initial, Mapping) else read(initial)
     for name in sorted(set(variables(rest, *given.values())) - set(mdp.parameters)):
         raise InputError(f"the starting values use {name}, which is not a parameter of the model")
     for s in (s for s, own in mdp.terminal.items() if given.get(s, own) != own):

@@ -9,7 +9,7 @@ from symmdp.algebra.cover import formula, is_formula
 from symmdp.answers.answer import Answer
 from symmdp.answers.choice import Ties, asked_states, choice
 from symmdp.answers.regions import regions_of
-from symmdp.errors import InputError, LimitError
+from symmdp.errors import LimitError
 from symmdp.explain.working import listed
 from symmdp.model import MDP
 from symmdp.model.quantities import names
@@ -26,8 +26,6 @@ MAX_TRIED = 10_000  # by solving again, where some values are infinite or undefi
 
 
 def answer(mdp: MDP, quantity: Quantity) -> Answer:
-    if quantity.kind == "occupancy":
-        raise InputError("an occupancy needs a policy, since optimal policies may differ in where they go")
     if quantity.kind == "pi":
         return _choice(mdp, quantity)
     value = formula(values(mdp, quantity), mdp.domain)
@@ -56,7 +54,7 @@ def _choice(mdp: MDP, quantity: Quantity) -> Answer:
         return replace(found, details=details, notes=((f"Note: {error}.",),))
     if idle:
         labels = {mdp.label(s): [*map(mdp.label, own)] for s, own in idle.items()}
-        details["not_taken"] = labels.popitem()[1] if quantity.args else labels
+        details["idle"] = labels.popitem()[1] if quantity.args else labels
         notes += [_idle_note(mdp, s, own) for s, own in idle.items()]
     return replace(found, details=details, notes=tuple(notes))
 

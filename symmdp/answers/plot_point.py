@@ -68,7 +68,7 @@ def _moves(scene: Scene, actions: Mapping[Hashable, Collection[Hashable]]) -> ma
     """Their arrows. One that ties at discount 1, but that no optimal deterministic policy takes, is pale."""
     mdp, directions, exits = scene.model, _grid_of(scene.model).directions, _grid_of(scene.model).exits
     whole = scene.asked and scene.optimal and not scene.optimal.args
-    idle = scene.choice().details.get("not_taken", {}) if whole else {}
+    idle = scene.choice().details.get("idle", {}) if whole else {}
     return {
         s: {directions[a]: mdp.label(a) not in idle.get(mdp.label(s), ()) for a in own if a in directions}
         for s, own in actions.items()

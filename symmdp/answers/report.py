@@ -19,7 +19,7 @@ from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding, Verdict, worst
 from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph
 from symmdp.render.subjects import status, working
-from symmdp.syntax.term import Num, Quantity, Sym, Term, Words, apply, branches, equation, joined, subterms
+from symmdp.syntax.term import Num, Quantity, Sym, Term, Words, apply, branches, equation, joined, operands, subterms
 
 MAX_SHOWN = 150  # answers; of more, only the first few are displayed
 FIRST_FEW = 8
@@ -75,7 +75,7 @@ class Report(Display):
         for derivation in derivations:
             if len(derivations) > 1:
                 blocks.append(Heading(derivation.title, 1))
-            blocks += working(derivation)
+            blocks += _before_answers(derivation)
         if self.working:
             blocks.append(Heading(("Answers" if shown[1:] else "Answer",), 1 if derivations[1:] else 2))
         blocks += answer_blocks(shown)
@@ -91,6 +91,17 @@ class Report(Display):
         from symmdp.formats.answers import answers_data
 
         return answers_data(self.model, [each.entry() for each in self.answers()], self._working[0])
+
+
+def _before_answers(derivation: Derivation) -> Sequence[Block]:
+    """The working. Where its last part would only list the optimal answers, just its reason is kept."""
+    blocks, claimed = working(derivation), set(operands(derivation.claim, "and"))
+    for step in reversed(derivation.steps):
+        if step.rule != "optimal" or not claimed.issuperset(operands(step.statement, "and")):
+            break
+        if step.heading and derivation.verdict == "verified":
+            return (*blocks[:-2], Paragraph((*step.heading, ".")))
+    return blocks
 
 
 def answer_blocks(answers: list[Answer]) -> Iterator[Block]:
@@ -129,7 +140,7 @@ def _too_long(answer: Answer) -> bool:
         return len(branches(x)) > 1 and any(bits > LONGEST_SHOWN // 3 for bits in running)
     if isinstance(x, RationalFunction):
         return size(x) * max(c.bit_length() + 8 for c in (*x.num.coeffs(), *x.den.coeffs())) > LONGEST_SHOWN
-    return isinstance(x, Rational) and x.height_bits() > LONGEST_SHOWN // 60
+    return isinstance(x, Rational) and x.height_bits() > LONGEST_SHOWN // 100
 
 
 def _roughly(answer: Answer) -> Words:

@@ -60,13 +60,13 @@ class Bounds(Report):
         return iter(self.answers())
 
 
-def return_bounds(mdp: MDP, steps: int | str | None = None) -> Bounds:
+def return_bounds(mdp: MDP, horizon: int | str | None = None) -> Bounds:
     """Bounds on every return, from the least and the greatest reward.
 
     Parameters
     ----------
-    steps
-        A whole number, or a letter such as "T". By default it is the model's horizon, if it has one.
+    horizon
+        A whole number, or a letter such as "T". By default it is the model's, if that has one.
 
     Examples
     --------
@@ -75,10 +75,10 @@ def return_bounds(mdp: MDP, steps: int | str | None = None) -> Bounds:
     >>> low.exact, high.exact
     (0, 5/(1 - gamma))
     """
-    is_letter = isinstance(steps, str) and steps.isalpha()
-    if not (steps is None or is_letter or (isinstance(steps, Integral) and steps >= 0)):
-        raise InputError(f'steps is a whole number or a letter such as "T", not {steps!r}')
-    T = None if steps is None else Sym(str(steps)) if is_letter else term(int(steps))
+    is_letter = isinstance(horizon, str) and horizon.isalpha()
+    if not (horizon is None or is_letter or (isinstance(horizon, Integral) and horizon >= 0)):
+        raise InputError(f'the horizon is a whole number or a letter such as "T", not {horizon!r}')
+    T = None if horizon is None else Sym(str(horizon)) if is_letter else term(int(horizon))
     bounds = Bounds(mdp, [Quantity(kind, steps=T) for kind in ("G_min", "G_max")], working=True)
     bounds.answers()  # so that bad input is refused now
     return bounds

@@ -20,6 +20,7 @@ TOPICS = {
     "period": "classes",
     **dict.fromkeys(["b", "Pr"], "events"),
     "Var": "variance",
+    **dict.fromkeys(["occupancy*", "bias*", "stationary*", "duration*", "period*", "Var*"], "followed"),
 }
 FULLY_OBSERVED = ("The optimal values and actions of states are those of the fully observed model.",)
 
@@ -81,6 +82,8 @@ def entries(mdp: MDP, quantity: Quantity, sorts: str | None = None) -> dict[Hash
     sorts = sorts or sorts_of(mdp, quantity)
     known = covered(mdp, quantity)
     given = [mdp.state(arg.text) for arg in quantity.args if isinstance(arg, Name)]
+    if sorts == "sa" and given and given[0] in mdp.terminal:
+        raise InputError(f"{mdp.label(given[0])} is terminal, so it has no actions")
 
     def keys(s: Hashable) -> Iterator[tuple[Hashable, ...]]:
         if sorts == "s":

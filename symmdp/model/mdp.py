@@ -23,6 +23,7 @@ from symmdp.model.ranges import Ranges, below_one, region_of
 from symmdp.model.reading import keywords_with, read_into, rescaling_note
 from symmdp.model.scalars import Scalars
 from symmdp.model.table import CHAIN_ACTION, Outcome, Row, Table
+from symmdp.model.written import as_mapping
 from symmdp.syntax import Notation, Vocabulary
 from symmdp.syntax.term import Sym
 
@@ -191,7 +192,7 @@ class MDP(Display):
 
     def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> MDP:
         """The model with these numbers written in for parameters, which are given by name or by symbol."""
-        given = [*(values or {}).items(), *named.items()]
+        given = [*as_mapping(values, "the values", '{"gamma": 0.9}').items(), *named.items()]
         if not given:
             return self
         scalars = Scalars(self.parameters, self.fixed)
@@ -263,9 +264,8 @@ class MDP(Display):
         """The names that mathematics about this model may use."""
         kinds = self.states, self.all_actions, self.observations.names if self.observations else ()
         states, actions, observations = (tuple(map(self.label, names)) for names in kinds)
-        return Vocabulary(
-            (*self.parameters, *self.fixed), states, actions, observations, tuple(self.policies)
-        )
+        symbols = (*self.parameters, *self.fixed)
+        return Vocabulary(symbols, states, actions, observations, tuple(self.policies), horizon=self.horizon)
 
     @cached_property
     def _labels(self) -> Mapping[Any, str]:

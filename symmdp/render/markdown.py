@@ -5,7 +5,7 @@ import textwrap
 from base64 import b64encode
 from dataclasses import replace
 
-from symmdp.render.document import Document, Equations, Figure, Fold, Item, Table
+from symmdp.render.document import Document, Equations, Figure, Fold, Item, Paragraph, Table
 from symmdp.render.flow import wrapped
 from symmdp.render.layout import LONGEST_HEAD, PAGE, Row, length, links
 from symmdp.render.writer import Writer
@@ -138,9 +138,10 @@ class MarkdownWriter(Writer):
     def item(self, item: Item) -> str:
         margin = f" &emsp; {self.words(item.margin)}" if item.margin else ""
         if item.label != "•":
-            return (
-                f"**{self.text(item.label)}** {self.words(item.words)}{margin}\n\n{self.blocks(item.blocks)}"
-            )
+            under = self.blocks(item.blocks)
+            if all(isinstance(block, Paragraph) for block in item.blocks):  # remarks, which are set in
+                under = textwrap.indent(under, "> ", bool)
+            return f"**{self.text(item.label)}** {self.words(item.words)}{margin}\n\n{under}"
         inner = textwrap.indent(self.blocks(item.blocks), "  ")
         return f"- {self.paragraph(item.words)}{margin}\n\n{inner}".rstrip()
 

@@ -70,6 +70,8 @@ class Vocabulary:
         An unknown word is one new symbol, and not an error.
     general
         There is no model: any letter is a variable, and may carry an index, as in G_t.
+    horizon
+        The model's number of decisions, if that is bounded.
     """
 
     symbols: tuple[str, ...] = ()
@@ -80,6 +82,7 @@ class Vocabulary:
     functions: tuple[str, ...] = ()
     open: bool = False
     general: bool = False
+    horizon: int | None = None
 
     @cached_property
     def labels(self) -> dict[str, Names]:

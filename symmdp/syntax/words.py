@@ -226,6 +226,8 @@ class Words:
         if len(steps) > 2 and steps.isalpha() and steps not in KEYWORDS:
             raise self.vocabulary.labels["p"].missing(steps)
         count = self.inner(steps, GENERAL)
+        if count == INFINITY and (horizon := self.vocabulary.horizon) is not None:
+            raise InputError(f"{kind}_∞ needs a model with no horizon, and this one's is {horizon}")
         return (head if count == INFINITY else replace(head, steps=count)), end
 
     def quantity_of_terms(self, head: Quantity, end: int, inside: str | None, is_symbol: bool) -> bool:

@@ -22,7 +22,7 @@ def test_sweeps_agree_with_the_recursion(seed):
     assert tables[0][3] == {s: V(3, s) for s in mdp.states}
     assert tables[1][3] == {s: average(3, s) for s in mdp.states}
     assert tables[2][3] == {(s, a): Q(3, s, a) for s, own in actions(rows).items() for a in own}
-    for table in (*tables, sm.value_iteration(mdp, 3, start=5, in_place=True)):
+    for table in (*tables, sm.value_iteration(mdp, 3, initial=5, in_place=True)):
         assert table.verdict == "verified"
         assert all(error <= bound + 1e-12 for error, bound in zip(table.errors, table.bounds, strict=True))
 
@@ -35,11 +35,11 @@ def test_in_place_reads_the_newest_values():
 
 
 def test_starting_values():
-    assert sm.value_iteration(CAR, 1, start={"warm": 8})[1] == {"cool": 4, "warm": 3, "over": 0}
-    assert sm.q_iteration(CAR, 1, start={("cool", "fast"): 4})[1]["cool", "slow"] == 3
+    assert sm.value_iteration(CAR, 1, initial={"warm": 8})[1] == {"cool": 4, "warm": 3, "over": 0}
+    assert sm.q_iteration(CAR, 1, initial={("cool", "fast"): 4})[1]["cool", "slow"] == 3
     for start, message in (({"over": 1}, "terminal"), ("x", "x"), ({"wram": 1}, "warm")):
         with pytest.raises(sm.InputError, match=message):
-            sm.value_iteration(CAR, start=start)
+            sm.value_iteration(CAR, initial=start)
 
 
 @pytest.mark.parametrize("make", [sm.value_iteration, sm.q_iteration])

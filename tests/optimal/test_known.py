@@ -101,7 +101,7 @@ def test_an_action_that_ties_by_idling_is_marked():
     mdp = episodic(("s", "idle", "s", 0), ("s", "go", "end", 1), discount=1)
     best = sm.optimal(mdp)
     assert (best.actions, best.policy, best.idle) == ({"s": ("idle", "go")}, {"s": "go"}, {"s": ("idle",)})
-    assert sm.ask(mdp, "pi*(s)").entry()["not_taken"] == ["idle"]
+    assert sm.ask(mdp, "pi*(s)").entry()["idle"] == ["idle"]
     assert "idle ties, but no optimal policy takes it" in str(best)
 
 
