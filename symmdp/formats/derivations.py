@@ -168,8 +168,10 @@ def _term(x: object, reader: Reader) -> Term:
             return _with_fractions(reader(x))
         case {"tree": tree}:
             return _with_fractions(from_json(tree))
-        case {"and": list(parts)} | {"tuple": list(parts)} if len(x) == 1:
-            return Apply(next(iter(x)), tuple(_term(part, reader) for part in parts))
+        case {"and": list(parts)}:
+            return Apply("and", tuple(_term(part, reader) for part in parts))
+        case {"tuple": list(parts)}:
+            return Apply("tuple", tuple(_term(part, reader) for part in parts))
     raise InputError("a statement is written as a string")
 
 

@@ -168,7 +168,7 @@ def _solve(reader: Normaliser, zero: Exact, preferred: str | None) -> bool:
             if isinstance(linear[1], Rational):
                 reader.solved[name] = -linear[0] / linear[1]
                 return True
-            doubtful += [] if isinstance(atoms[name], Sym) else [(name, *linear)]
+            doubtful += [] if isinstance(atoms[name], Sym) else [(name, linear[0], linear[1])]
     for name, constant, slope in doubtful:
         if reader.holds(slope, "!="):
             reader.solved[name] = -constant / slope

@@ -9,7 +9,7 @@ from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import conjuncts
 from symmdp.proof.verdict import Finding, Refuted, Unknown, judge
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Term
+from symmdp.syntax.term import Term, free_symbols
 
 RULES: dict[str, Callable[[Context, Step], None]] = {
     "algebra": rules.algebra,
@@ -48,6 +48,7 @@ def check(derivation: Derivation) -> Finding:
 
 
 def _check(derivation: Derivation, axioms: set[str]) -> None:
+    _require_plain_names(*derivation.hypotheses)
     context = Context.of(derivation.model, derivation.hypotheses)
     if derivation.hypotheses and context.region.is_empty():
         raise Refuted("the hypotheses contradict one another")
@@ -77,9 +78,15 @@ def check_step(context: Context, step: Step, number: str) -> None:
 def _apply(context: Context, step: Step) -> None:
     if step.rule not in RULES:
         raise Unknown(f"there is no rule called {step.rule}")
+    _require_plain_names(step.statement, *step.witness)
     for premise in step.premises:
         _require_established(context, premise, "it rests on what is neither a hypothesis nor established")
     RULES[step.rule](context, step)
+
+
+def _require_plain_names(*terms: Term) -> None:
+    if any(x.name.startswith("#") for term in terms for x in free_symbols(term)):
+        raise Refuted("a name that starts with # is kept for the checker's own atoms")
 
 
 def _require_established(context: Context, statement: Term, otherwise: str) -> None:

@@ -60,8 +60,8 @@ def matrix_value(reader: Normaliser, x: Term) -> Matrix:
         case Apply("^", (a, b)) if (n := reader.value(b)) in range(-MAX_MATRIX_POWER, MAX_MATRIX_POWER + 1):
             base = matrix_value(reader, a)
             require(len(base) == len(base[0]), "a matrix that is not square is raised to a power")
-            base = _inverse(reader, base) if n < 0 else base
-            return reduce(_product, [base] * abs(int(n)), _identity(len(base)))
+            base = _inverse(reader, base) if (k := int(Rational(n))) < 0 else base
+            return reduce(_product, [base] * abs(k), _identity(len(base)))
     raise Unknown(f"{to_text(x)} is not a matrix that is written out")
 
 

@@ -74,11 +74,8 @@ class Normaliser:
         self.in_true_relation = False  # and so every limit that is read exists
         self.expanded = 0  # terms of sums
         self.declared = set(context.declarations)
-        self.integers = {
-            x.name
-            for x, domain in (x.children for x in self.declared)
-            if isinstance(x, Sym) and domain in WHOLE
-        }
+        whole = (x.children[0] for x in self.declared if x.children[1] in WHOLE)
+        self.integers = {x.name for x in whole if isinstance(x, Sym)}
         self.read: dict[Term, Exact] = {}  # what each atom, as it was written, came to
         self._terms: dict[Exact, Term] = {}
 
@@ -272,7 +269,7 @@ class Normaliser:
         whole = self.is_integer(exponent)
         if not whole:
             self.require(base, ">", "{} is not positive, and has an exponent that is not known to be whole")
-        parts = list(self.monomials(exponent, list(variables(exponent))))
+        parts = [(Rational(c), m) for c, m in self.monomials(exponent, list(variables(exponent)))]
         natural = whole and all(c > 0 and self.holds(m, ">=") for c, m in parts)
         if denominator(exponent) != 1:
             return self._power_atom(base, exponent, natural=False)

@@ -1,12 +1,16 @@
 """Each rule accepts its proper use, and refuses the classic abuses."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from symmdp.explain.theorems import theorem
+from symmdp.proof.axioms import AXIOMS
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.reading import read
+from symmdp.syntax import to_text
+from symmdp.syntax.term import Sym
 
 
 def step(statement, rule, premises=(), witness=(), substeps=(), cites=None):
@@ -139,6 +143,9 @@ ABUSES = {
         "f(y) = sum_{k=0}^{oo} y^k",
         cites="maximum",
     ),
+    "the checker's own name for an atom": lambda: derivation(
+        [], Step(read("forall x: f(1) = x"), "generalise", witness=(Sym("#0"),))
+    ),
     "a lemma without a proof": lambda: alone([], "1 = 2", "cite", cites=Derivation((), read("1 = 2"), ())),
     "a forged axiom": lambda: alone(
         [], "1 = 2", "cite", cites=replace(theorem("sum-swap"), claim=read("1 = 2"))
@@ -149,3 +156,10 @@ ABUSES = {
 @pytest.mark.parametrize("name", ABUSES)
 def test_abuse(name):
     assert ABUSES[name]().verdict != "verified"
+
+
+def test_the_manual_states_every_axiom():
+    page = (Path(__file__).parents[2] / "docs" / "axioms.md").read_text(encoding="utf-8").replace("\\|", "|")
+    for name in AXIOMS:
+        (row,) = (line for line in page.splitlines() if line.startswith(f"| `{name}` "))
+        assert all(f"`{to_text(x)}`" in row for x in (*theorem(name).hypotheses, theorem(name).claim))

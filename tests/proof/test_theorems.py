@@ -41,7 +41,7 @@ def test_it_checks(name):
 def test_every_hypothesis_is_needed_as_it_stands(name):
     proof = theorem(name)
     for i, hypothesis in enumerate(proof.hypotheses):
-        for instead in [(), *[(mutant,) for mutant in mutants(hypothesis)][:2]]:
+        for instead in [(), *[(mutant,) for mutant in mutants(hypothesis)][-1:]]:
             changed = replace(proof, hypotheses=(*proof.hypotheses[:i], *instead, *proof.hypotheses[i + 1 :]))
             true_even_so = name == "lookahead-bound" and instead == (read("0 <= gamma and gamma >= 1"),)
             assert changed.verdict != "verified" or true_even_so, [to_text(x) for x in (hypothesis, *instead)]

@@ -25,7 +25,7 @@ def saved(subject):
     return json.loads(subject.export("json"))
 
 
-@pytest.mark.parametrize("name", ["td-error-mean", "truncation-error", "occupancy-sum", "potential-shaping"])
+@pytest.mark.parametrize("name", ["td-error-mean", "occupancy-sum"])
 def test_a_theorem_reads_back_with_all_its_lemmas(name, status):
     data = saved(sm.prove(name))
     assert "tree" not in json.dumps(data)

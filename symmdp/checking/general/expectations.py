@@ -73,12 +73,12 @@ def _placeholder(moment: Moment) -> Sym:
     return Sym(f"{letter.lower()}@{j}")
 
 
-def _conditions(x: Term, conditions: list[Term]) -> list[tuple[tuple[str, Term], Term]]:
+def _conditions(x: Term, conditions: list[Term], letters: str = "SA") -> list[tuple[tuple[str, Term], Term]]:
     """Each condition's random variable and value. A bare s, a or s' is that of time t."""
     t, found = Sym("t"), []
     for condition in conditions:
         match condition:
-            case Apply("=", (Apply("S_" | "A_" | "s_" | "a_" as op, (time,)), value)):
+            case Apply("=", (Apply(op, (time,)), value)) if op.endswith("_") and op[0].upper() in letters:
                 found.append(((op[0].upper(), time), value))
             case Apply("S_" | "A_" | "s_" | "a_" as op, (time,)):
                 found.append(((op[0].upper(), time), condition))
@@ -159,17 +159,13 @@ def _degree(x: Term, returns: set[Sym]) -> int:
 def probability(x: Apply) -> Term:
     """Pr(S_{t+1} = s' | S_t = s, A_t = a) and the like, in the notation p(s' | s, a)."""
     cut = x.args.index(GIVEN) if GIVEN in x.args else len(x.args)
-    asked, given = conjuncts(*x.args[:cut]), _conditions(x, conjuncts(*x.args[cut + 1 :]))
-    when = [
-        (y.args[0].op[0].upper(), y.args[0].args[0])
-        for y in asked
-        if is_a(y, "=") and is_a(y.args[0], "S_", "s_", "A_", "a_", "R_")
-    ]
-    events = [*when, *(moment for moment, _ in given)]
-    shape = " ".join(f"{letter}{evaluate(time - given[0][0][1])}" for letter, time in events) if given else ""
-    values, conditions = [y.children[1] for y in asked], [value for _, value in given]
-    if len(when) == len(asked) and (shape, len(asked)) == ("A0 S0", 1):
-        return Quantity("pi", (*conditions, *values))
-    if len(when) == len(asked) and (shape, len(asked)) in (("S1 S0", 1), ("S1 S0 A0", 1), ("S1 R1 S0 A0", 2)):
-        return apply("p", *values, GIVEN, *conditions)
+    asked, given = (_conditions(x, conjuncts(*part), "SAR") for part in (x.args[:cut], x.args[cut + 1 :]))
+    if asked and given:
+        (_, start), _ = given[0]
+        shape = [" ".join(f"{c}{evaluate(time - start)}" for (c, time), _ in part) for part in (asked, given)]
+        values, conditions = ([value for _, value in part] for part in (asked, given))
+        if shape == ["A0", "S0"]:
+            return Quantity("pi", (*conditions, *values))
+        if shape in (["S1", "S0"], ["S1", "S0 A0"], ["S1 R1", "S0 A0"], ["R1", "S0 A0"]):
+            return apply("p", *values, GIVEN, *conditions)
     raise Undecided(f"{to_text(x)} is not the probability of one step")

@@ -5,31 +5,27 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from symmdp.algebra import Rational, to_term
 from symmdp.checking.general.dots import summed
-from symmdp.checking.general.language import CONSTANTS, GAMMA, is_about_a_model
+from symmdp.checking.general.language import CONSTANTS, GAMMA
 from symmdp.checking.general.reading import Reading, readings
+from symmdp.checking.general.refutation import refuted
 from symmdp.checking.general.slips import repairs
-from symmdp.checking.general.worlds import NAMES, VARIED, Diverges, Evaluation, Point
+from symmdp.checking.general.worlds import Evaluation, Point
 from symmdp.checking.lines import Claim
 from symmdp.checking.rounding import exactly, tolerance
 from symmdp.checking.verdicts import Judgement, Undecided
 from symmdp.errors import InputError
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import Bindings, head, instance
-from symmdp.render.model import listed, model_blocks
 from symmdp.syntax.term import (
     ONE,
     Apply,
     Binder,
-    Name,
     Quantity,
     Sym,
     Term,
-    Words,
     apply,
     equation,
-    free_symbols,
     is_a,
     joined,
     subterms,
@@ -48,10 +44,10 @@ class GeneralJudge:
 
     def judge(self, claim: Claim, number: int) -> Judgement:
         assumed = [x for x in map(summed, claim.given) if not self._defines(x, said=True)]
-        link, *given = (instance(x, self.names) for x in (summed(claim.link), *assumed))
+        link = instance(summed(claim.link), self.names)
         if self._defines(link, said=False):
             return Judgement("correct", ("Taken as the definition of ", link.children[0], "."))
-        given = (*given, *self.greedy)
+        given = (*(instance(x, self.names) for x in assumed), *self.greedy)
         found = _decided(exactly(link), given)
         if isinstance(found, Judgement):
             return found
@@ -67,7 +63,7 @@ class GeneralJudge:
         if source is not None and source != number:
             return Judgement("follows", (f"This follows from line {source}, which is wrong.",))
         mistake, repaired = next(((m, x) for m, x in repairs(link) if _is_proved(x, given)), (None, None))
-        return replace(_shown(*found), mistake=mistake, repaired=repaired)
+        return replace(refuted(*found), mistake=mistake, repaired=repaired)
 
     def _defines(self, link: Term, said: bool) -> bool:
         """Takes note of a new name for a sum, or a greedy π'. G_t is defined anew only if so `said`."""
@@ -132,10 +128,8 @@ def _follows(link: Term, wrong: Apply, given: tuple[Term, ...]) -> bool:
     gap, old = (x.args[0] - x.args[1] for x in (link, wrong))
     if link.args[0] == wrong.args[0]:
         return _is_proved(Apply(link.op, (wrong.args[1], link.args[1])), given)
-    if not {y for y in subterms(link) if len([*subterms(y)]) > 1} & set(subterms(wrong)) - {
-        1 - GAMMA,
-        -GAMMA,
-    }:
+    shared = set(subterms(link)) & set(subterms(wrong))
+    if not any(y.children for y in shared - {1 - GAMMA, -GAMMA}):
         return False
     scales = [ONE, 1 - GAMMA, GAMMA]
     pairs = [pair for c in scales for pair in ((gap, c * old), (c * gap, old))][1:]
@@ -155,49 +149,3 @@ def _grounds(proof: Derivation) -> str:
     cited = [step.cites.name for step in _steps(proof.steps) if step.cites and step.cites.steps]
     names = [name for name in dict.fromkeys([*used, *cited]) if name]
     return f"Proved from {', '.join(names)}" if names else "Proved by arithmetic"
-
-
-def _shown(reading: Reading, evaluation: Evaluation, point: Point) -> Judgement:
-    world, parts = evaluation.world, [*subterms(reading.claim)]
-    values = [
-        equation(x, to_term(point[x])) for x in CONSTANTS if x in free_symbols(reading.claim) or x == GAMMA
-    ]
-    for x, domain in reading.domains.items():
-        values.append(
-            equation(x, Name(NAMES[domain][int(point[x])]) if domain in NAMES else to_term(point[x]))
-        )
-    words: Words = ("With ", *listed((x,) for x in values))
-    if any(is_a(y, "R_", "G_") for y in parts):
-        first = reading.convention.first_reward if reading.small_rewards else 0
-        rewards = listed((to_term(r),) for r in world.sequence[first:VARIED])
-        start = apply("r_" if reading.small_rewards else "R_", 0)
-        words += (
-            ", and the rewards ",
-            *rewards,
-            " from ",
-            start,
-            " on, then always ",
-            to_term(world.sequence[VARIED]),
-        )
-    model = is_about_a_model(reading.claim)
-    words += (" in the model below" * model + ", ", *_sides(reading.claim, evaluation, point))
-    policies = {y.policy or "pi" for y in subterms(reading.whole) if isinstance(y, Quantity)}
-    return Judgement(
-        "wrong", counterexample=words, evidence=model_blocks(world.model(policies)) if model else ()
-    )
-
-
-def _sides(claim: Term, evaluation: Evaluation, point: Point) -> Words:
-    if not is_a(claim, "=", "<", "<=", ">", ">=", "!="):
-        return ("it is false.",)
-    try:
-        left, right = (evaluation.value(side, point) for side in claim.args)
-    except Diverges:
-        return ("the series has no finite sum.",)
-    return (
-        "the left side is ",
-        to_term(Rational(left)),
-        " and the right side is ",
-        to_term(Rational(right)),
-        ".",
-    )

@@ -77,8 +77,21 @@ def domain_of(variable: Sym, x: Term) -> Sym | None:
     return found.pop() if found else None
 
 
+def check_arguments(x: Term) -> None:
+    """Here a state is a variable, and an action is a variable or the choice of a policy."""
+    for y in subterms(x):
+        for arg, domain in zip(y.children, SIGNATURES.get(_name(y), ()), strict=False):
+            chosen = domain == ACTIONS and _name(arg) == "pi" and len(arg.children) == 1
+            if domain in LETTERS and not (chosen or (isinstance(arg, Sym) and arg not in CONSTANTS)):
+                raise Undecided(f"{to_text(arg)} stands where a variable belongs, in {to_text(y)}")
+
+
+def _name(x: Term) -> str:
+    return x.kind if isinstance(x, Quantity) else x.op if isinstance(x, Apply) else ""
+
+
 def _places(variable: Sym, x: Term) -> Iterator[Sym]:
-    name = x.kind if isinstance(x, Quantity) else x.op if isinstance(x, Apply) else ""
+    name = _name(x)
     domains = SIGNATURES.get(
         name, (None, NATURALS) if name == "^" and variable.name[0] in "ijkmntHNT" else ()
     )

@@ -128,13 +128,15 @@ class Convention:
             raise _unknown(x)
         body, limits = self(x.body), tuple(map(self, x.bounds if len(x.bounds) == 2 else ()))
         if x.op == "lim" and x.bounds == (INFINITY,):
-            partial = isinstance(body, Binder) and body.op == "sum" and _ends_near(body, x.variable)
-            return replace(body, bounds=(body.bounds[0], INFINITY)) if partial else replace(x, body=body)  # type: ignore[attr-defined]
+            if isinstance(body, Binder) and body.op == "sum" and _ends_near(body, x.variable):
+                return replace(body, bounds=(body.bounds[0], INFINITY))
+            return replace(x, body=body)
         domain = domain_of(x.variable, body) or UNDERSTOOD.get(x.variable.name[0])
-        if not limits and (domain is None or x.bounds not in ((), (domain,))) or x.op == "lim":
+        if limits and x.op != "lim":
+            return Binder(x.op, x.variable, limits, body)
+        if domain is None or x.bounds not in ((), (domain,)) or x.op == "lim":
             raise Undecided(f"it is not clear what {to_text(x.variable)} ranges over in {to_text(x)}")
-        if not limits:
-            limits = (ZERO, INFINITY) if domain == NATURALS and x.op == "sum" else (domain,)  # type: ignore[assignment]
+        limits = (ZERO, INFINITY) if domain == NATURALS and x.op == "sum" else (domain,)
         return _in_order(Binder(x.op, x.variable, limits, body))
 
     def _quantity(self, x: Quantity) -> Term:
@@ -258,4 +260,4 @@ def conventions(x: Term) -> Iterator[Convention]:
         either(returns and T in parts),
         either(any((is_a(y, "R") or getattr(y, "kind", "") == "r") and len(y.children) == 1 for y in parts)),
     ):
-        yield Convention(*choice)  # type: ignore[arg-type]
+        yield Convention(*choice)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from symmdp.algebra import coefficients, variables
+from symmdp.algebra import coefficients, denominator, variables
 from symmdp.checking.general.series import SeriesFacts
 from symmdp.checking.general.shapes import (
     is_certain,
@@ -114,7 +114,7 @@ class Goal:
     def __init__(self, prover: Prover, context: Context, goal: Term, facts: Terms) -> None:
         self.prover, self.context, self.goal, self.facts = prover, context, goal, facts
         self.op = {"<": ">", "<=": ">="}.get(op := getattr(goal, "op", ""), op)
-        self.reader, self.atoms = Normaliser(context), {}
+        self.reader, self.atoms = Normaliser(context), dict[Sym, Term]()
         if self.op in ("=", ">=", ">", "!="):
             left, right = goal.children[:: -1 if op != self.op else 1]
             self.reader.in_true_relation = True
@@ -145,7 +145,9 @@ class Goal:
 
     def _with(self, changes: dict[Sym, Term], op: str = "") -> Term:
         """The goal, with other terms in place of some atoms."""
-        return apply(op or self.op, substitute(written(self.value), {**self.atoms, **changes}), 0)
+        return apply(
+            op or self.op, substitute(written(self.value), dict([*self.atoms.items(), *changes.items()])), 0
+        )
 
     def _from(self, *steps: Step) -> Step:
         return deduced(self.goal, self.facts, [*steps])
@@ -173,7 +175,7 @@ class Goal:
         raise Stuck(Step(self.goal, "algebra"))
 
     def _rewrites(self, name: Sym) -> list[Move]:
-        atom, found = self.atoms[name], []
+        atom, found = self.atoms[name], list[Move]()
         for rule in self.prover.rules if self._is_due(atom) else ():
             pattern = instance(_body(rule), {x.variable: hole(x.variable) for x in quantifiers(rule)})
             values = fitted(pattern.children[0], atom)
@@ -212,7 +214,8 @@ class Goal:
 
     def _openings(self) -> Iterator[Move]:
         """Whatever must hold for every term comes before what may be chosen."""
-        linear = {name: c[1] for name in self.atoms if len(c := coefficients(self.value, name.name)) == 2}
+        above = [name for name in self.atoms if name.name not in variables(denominator(self.value))]
+        linear = {name: c[1] for name in above if len(c := coefficients(self.value, name.name)) == 2}
         extremes = [name for name in linear if is_maximum(self.atoms[name]) or is_larger_of(self.atoms[name])]
         against = [name for name in extremes if self.op == ">=" and not self.reader.holds(linear[name], ">=")]
         if against:
@@ -221,7 +224,7 @@ class Goal:
         means: dict[Binder, list[Sym]] = {}
         for name in linear:
             if isinstance(x := self.atoms[name], Binder) and x.op == "sum":
-                means.setdefault(total_weight(x) or replace(x, variable=Sym("y"), body=ONE), []).append(name)
+                means.setdefault(total_weight(x) or replace(x, variable=Sym("j"), body=ONE), []).append(name)
         choices = [(name, x) for name in extremes if self.op == ">=" for x in self._to_hand(self.atoms[name])]
         for of_actions in True, False:  # an action is taken before its outcome is known
             for weight, names in means.items():
@@ -235,7 +238,7 @@ class Goal:
 
     def _every_outcome(self, weight: Binder, names: list[Sym]) -> Step:
         """Σ u(x)g(x), where u is a distribution or 1, has the sign that g has throughout."""
-        x, inner = opened(self.context, natural(weight), self.goal)
+        x, inner = opened(self.context, weight, self.goal)
         u, terms = body_at(weight, x), {}
         for name in names:
             factors = [*operands(body_at(self.atoms[name], x), "*")]  # type: ignore[arg-type]

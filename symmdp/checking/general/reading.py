@@ -6,7 +6,16 @@ from functools import cached_property
 from itertools import islice, product
 
 from symmdp.algebra import Rational, evaluate
-from symmdp.checking.general.language import CONSTANTS, GAMMA, HORIZONS, R_MAX, R_MIN, domain_of, over
+from symmdp.checking.general.language import (
+    CONSTANTS,
+    GAMMA,
+    HORIZONS,
+    R_MAX,
+    R_MIN,
+    check_arguments,
+    domain_of,
+    over,
+)
 from symmdp.checking.general.notation import Convention, T, conventions
 from symmdp.checking.general.prover import proof_of
 from symmdp.checking.general.worlds import Diverges, Evaluation, Point, World, worlds
@@ -89,7 +98,7 @@ class Reading:
         return "" if not written else "entry" if self.convention.on_entry else "leaving"
 
     def proof(self) -> Derivation | None:
-        declared = [apply("in", x, domain) for x, domain in self.domains.items() if domain]
+        declared: list[Term] = [apply("in", x, domain) for x, domain in self.domains.items() if domain]
         steps = {y.steps for y in subterms(self.whole) if isinstance(y, Quantity)}
         declared += [
             apply(">=", x, 1) for x, d in self.domains.items() if d and (x in HORIZONS or x - 1 in steps)
@@ -120,7 +129,7 @@ class Reading:
         claim, assumed = (_state_rewards(x, self.paid) for x in (self.claim, joined("and", self.assumptions)))
         options = [[fixed[x]] if x in fixed else _options(world, x, d) for x, d in self.domains.items()]
         for values in islice(product(*options), POINTS_TRIED):
-            point = {**world.constants, **dict(zip(self.domains, values, strict=True))}
+            point = dict([*world.constants.items(), *zip(self.domains, values, strict=True)])
             try:
                 if _holds(evaluation, assumed, point):
                     holds = _holds(evaluation, claim, point)
@@ -150,12 +159,25 @@ def readings(claim: Term, given: tuple[Term, ...]) -> list[Reading]:
             assumptions = [_for_all_times(_greedy(convention(x))) for x in conjuncts(*given)]
             if convention.episodic and Sym("t") in free_symbols(claim):
                 assumptions.append(apply("<=", Sym("t") + 1, T))
-            found.append(Reading(_optimal_choice(convention(claim)), tuple(assumptions), convention, small))
+            plain = _optimal_choice(convention(claim))
+            check_arguments(joined("and", [plain, *assumptions]))
+            assumptions += _in_range(plain)
+            found.append(Reading(plain, tuple(assumptions), convention, small))
         except Undecided as error:
             failures.append(error)
     if not found:
         raise failures[0]
     return found
+
+
+def _in_range(x: Term) -> list[Term]:
+    """Whoever writes Σ_{k=t}^{T} or G_{t−1} means that t is at most T + 1, or at least 1."""
+    sums = (y for y in subterms(x) if isinstance(y, Binder) and y.bounds[1:] and INFINITY not in y.bounds)
+    times = (y.args[0] for y in subterms(x) if is_a(y, "R_", "G_"))
+    free = free_symbols(x) - {y.variable for y in subterms(x) if isinstance(y, Binder)}
+    counts = dict.fromkeys([*(y.bounds[1] - y.bounds[0] + 1 for y in sums), *times])
+    doubtful = (y for y in counts if any(is_a(z, "neg") for z in subterms(y)))
+    return [apply(">=", y, 0) for y in doubtful if set() < free_symbols(y) <= free]
 
 
 def _is_not_plain(x: Term) -> bool:

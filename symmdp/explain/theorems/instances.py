@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from math import floor, log
 
-from symmdp.algebra import Exact, evaluate, power, to_term, variable
+from symmdp.algebra import Exact, Rational, evaluate, power, to_term, variable
 from symmdp.errors import InputError, suggestion
 from symmdp.explain.theorems.library import theorem
 from symmdp.explain.theorems.sources import with_values
@@ -15,7 +15,7 @@ from symmdp.proof.arithmetic import does_follow
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.dynamics import dynamics, reward_range
-from symmdp.proof.language import FIXED_SETS, conjuncts, fresh, instance, is_function
+from symmdp.proof.language import FIXED_SETS, conjuncts, fresh, instance, is_expectation, is_function
 from symmdp.proof.reading import read
 from symmdp.proof.verdict import judge
 from symmdp.syntax import to_text
@@ -47,36 +47,36 @@ def instantiated(general: Derivation, values: Mapping[str, Term], mdp: MDP | Non
     bindings = _bindings(general, values, mdp)
     new_discount = mdp is None and GAMMA in free_symbols(joined("and", values.values()))
     kept = {read("0 <= gamma < 1"): "discount"} if new_discount else {}
-    context, confirmed = Context.of(mdp, tuple(kept)), []
-    for hypothesis, label in zip(
-        general.hypotheses, general.labels or [""] * len(general.hypotheses), strict=True
-    ):
+    context, steps = Context.of(mdp, tuple(kept)), []
+    for hypothesis, label in zip(general.hypotheses, general.labels, strict=True):
         needed = instance(hypothesis, bindings)
         if step := _confirmed(context, needed):
             if step.rule != "algebra" or free_symbols(needed):  # 0 ≤ 0.9 goes without saying
-                confirmed.append(replace(step, reason=(label or "the hypothesis holds", *step.reason)))
+                steps.append(replace(step, reason=(label or "the hypothesis holds", *step.reason)))
         elif _is_broken(context, needed):
-            named = f'"{label}", ' if label else ""
-            found = f"{to_text(needed)} does not hold" if needed != hypothesis else "it does not hold"
-            raise InputError(
-                f"{general.name} has the hypothesis {named}{to_text(hypothesis)}, and here {found}"
-            )
+            stated = f'"{label}", {to_text(hypothesis)}' if label else to_text(hypothesis)
+            here = to_text(needed) if needed != hypothesis else "it"
+            raise InputError(f"{general.name} has the hypothesis {stated}, and here {here} does not hold")
         else:
             kept[needed] = label
-    claim, witness = instance(general.claim, bindings), tuple(equation(*pair) for pair in bindings.items())
-    reason = with_values((general.name,), witness)
-    premises = (*kept, *(step.statement for step in confirmed))
-    last = Step(claim, "cite", premises, reason, witness=witness, cites=general)
-    rounded = {x: found for x in subterms(claim) if (found := _whole_steps(x))}
-    simpler = _simplified(
-        context, substitute(claim, {x: step.witness[0].children[1] for x, step in rounded.items()})
+    witness, premises = (
+        tuple(equation(*pair) for pair in bindings.items()),
+        (*kept, *(x.statement for x in steps)),
     )
-    if simpler != claim:
-        detail = (last, *rounded.values())
-        last = Step(simpler, "algebra", tuple(step.statement for step in detail), reason, substeps=detail)
-    steps = [*confirmed, last]
+    claim, reason = instance(general.claim, bindings), with_values((general.name,), witness)
+    last = _tidied(context, Step(claim, "cite", premises, reason, witness=witness, cites=general))
     title = (*general.title, f": {mdp.name}") if mdp and mdp.name else general.title
-    return Derivation(title, steps[-1].statement, tuple(steps), tuple(kept), mdp, labels=tuple(kept.values()))
+    return Derivation(title, last.statement, (*steps, last), tuple(kept), mdp, labels=tuple(kept.values()))
+
+
+def _tidied(context: Context, step: Step) -> Step:
+    """The step with its numbers worked out, and the statement as it was folded inside."""
+    rounded = {x: found for x in subterms(step.statement) if (found := _whole_steps(x))}
+    whole = substitute(step.statement, {x: found.witness[0].children[1] for x, found in rounded.items()})
+    if (simpler := _simplified(context, whole)) == step.statement:
+        return step
+    detail = (step, *rounded.values())
+    return Step(simpler, "algebra", tuple(x.statement for x in detail), step.reason, substeps=detail)
 
 
 def _bindings(general: Derivation, values: Mapping[str, Term], mdp: MDP | None) -> dict[Term, Term]:
@@ -110,13 +110,10 @@ def _is_broken(context: Context, hypothesis: Term) -> bool:
         functions = [x for x in subterms(hypothesis) if is_function(x)]
         if mdp.horizon is not None and any(isinstance(x, Quantity) and x.kind == "V" for x in functions):
             return True  # with a horizon, a value depends on the time as well as the state
-        settled = all(isinstance(x, Apply) and x.op in OF_THE_MODEL for x in functions)
-        unknowns = free_symbols(hypothesis) - FIXED_SETS - {*map(Sym, mdp.vocabulary.symbols)}
-        if (
-            settled
-            and not unknowns
-            and not any(isinstance(x, Apply) and x.op == "Pr" for x in subterms(hypothesis))
-        ):
+        settled = all(is_a(x, *OF_THE_MODEL) for x in functions) and not any(
+            map(is_expectation, subterms(hypothesis))
+        )
+        if settled and free_symbols(hypothesis) <= {*FIXED_SETS, *map(Sym, mdp.vocabulary.symbols)}:
             return True
     return does_follow(context, (), apply("not", hypothesis))
 
@@ -126,9 +123,9 @@ def _whole_steps(x: Term) -> Step | None:
     match x:
         case Apply("/", (Apply("log", (c,)), Apply("log", (base,)))) if not free_symbols(x):
             with suppress(InputError, ValueError, ZeroDivisionError):
-                small, ratio = evaluate(c), evaluate(base)
+                small, ratio = Rational(evaluate(c)), Rational(evaluate(base))
                 guess = max(0, floor(log(float(small)) / log(float(ratio))))
-                n = next(n for n in count(guess) if power(ratio, n) <= small)
+                n = next(n for n in count(guess) if Rational(power(ratio, n)) <= small)
                 values: dict[Term, Term] = {Sym("n"): term(n), Sym("x"): base, Sym("c"): c}
                 lemma, witness = theorem("enough-steps"), tuple(equation(*pair) for pair in values.items())
                 return Step(

@@ -11,6 +11,7 @@ from symmdp.syntax.term import (
     Sym,
     Term,
     free_symbols,
+    is_a,
     joined,
     subterms,
 )
@@ -26,17 +27,17 @@ def hole(x: Term) -> Term:
     return Sym(x.name + "?")
 
 
-def holes(pattern: Term) -> set[str]:
+def _has_holes(pattern: Term) -> bool:
     names = (x.name if isinstance(x, Sym) else x.op for x in subterms(pattern) if isinstance(x, Sym | Apply))
-    return {name for name in names if name.endswith("?")}
+    return any(name.endswith("?") for name in names)
 
 
 def guesses(pattern: Term, goal: Term) -> list[Found]:
     """Ways to fill the holes so that a part of the pattern occurs in the goal. Fuller ones are preferred."""
     relation = pattern.args[1] if isinstance(pattern, Apply) and pattern.op == "=>" else pattern
     sides = relation.args if isinstance(relation, Apply) and relation.op in RELATIONS else (relation,)
-    targets, best = list(_scoped(goal, frozenset())), []
-    for triggers in ([(relation, frozenset())], *([*_triggers(side)] for side in sides)):
+    targets, best = list(_scoped(goal, frozenset())), list[Found]()
+    for triggers in [[(relation, frozenset[Sym]())]] + [[*_triggers(side)] for side in sides]:
         found = [m for trigger in triggers for target in targets if (m := _matched(*trigger, *target))]
         most = max(map(len, found), default=0)
         if most > max(map(len, best), default=0):
@@ -58,10 +59,8 @@ def _scoped(x: Term, bound: frozenset[Sym]) -> Iterator[tuple[Term, frozenset[Sy
 
 def _triggers(side: Term) -> Iterator[tuple[Term, frozenset[Sym]]]:
     for x, bound in _scoped(side, frozenset()):
-        named = is_function(x) or is_expectation(x) or (isinstance(x, Apply) and x.op == "log")
-        if (
-            named or isinstance(x, Binder) or (x is side and any(isinstance(y, Binder) for y in subterms(x)))
-        ) and holes(x):
+        named = is_function(x) or is_expectation(x) or is_a(x, "log") or isinstance(x, Binder)
+        if (named or (x is side and any(isinstance(y, Binder) for y in subterms(x)))) and _has_holes(x):
             yield x, bound
 
 
@@ -79,8 +78,8 @@ def _matched(pattern: Term, loose: frozenset[Sym], target: Term, outer: frozense
                 fill(p, x, inner) if p.name.endswith("?") else inner.get(p, p) == x or p in loose - {*inner}
             )
         if isinstance(p, Apply) and p.op.endswith("?"):
-            parameters = tuple(inner.get(arg) for arg in p.args)  # type: ignore[call-overload]
-            return None in parameters or fill(Apply(p.op, parameters), x, inner)
+            parameters = tuple(inner[arg] for arg in p.args if isinstance(arg, Sym) and arg in inner)
+            return len(parameters) < len(p.args) or fill(Apply(p.op, parameters), x, inner)
         if isinstance(p, Binder):
             return (
                 isinstance(x, Binder)
@@ -88,8 +87,8 @@ def _matched(pattern: Term, loose: frozenset[Sym], target: Term, outer: frozense
                 and all(match(*pair, inner) for pair in zip(bounds(p), bounds(x), strict=True))
                 and match(p.body, x.body, {**inner, p.variable: x.variable})
             )
-        if is_expectation(p) and is_expectation(x) and p.children[1:] == (GIVEN, hole(Sym("C"))):
-            x = Apply(x.op, (x.children[0], GIVEN, joined("and", conjuncts(*x.children[2:]))))  # type: ignore[attr-defined]
+        if is_expectation(p) and is_a(x, "E", "Pr") and p.children[1:] == (GIVEN, hole(Sym("C"))):
+            x = Apply(x.op, (x.children[0], GIVEN, joined("and", conjuncts(*x.children[2:]))))
         same = type(p) is type(x) and p.map(lambda _: GIVEN) == x.map(lambda _: GIVEN)
         return same and all(match(*pair, inner) for pair in zip(p.children, x.children, strict=True))
 

@@ -97,7 +97,7 @@ class Search:
         def enough(steps: list[Step]) -> bool:
             return does_follow(context, (*facts, *_statements(steps)), goal)
 
-        steps, failures = [], []
+        steps, failures = list[Step](), []
         for source in sources:
             for values in wanted(context, source, goal, _statements(steps)):
                 try:
@@ -174,8 +174,8 @@ class Search:
 def _pairs(goal: Term, instances: Terms) -> Iterator[Apply]:
     """Relations worth trying: across the goal, then between the goal and the instances made for it."""
     links = [x for x in conjuncts(goal) if isinstance(x, Apply) and x.op in RELATIONS]
-    across = [(x.op[0] + "=" if x.op[0] in "<>" else "=", *x.args) for x in links]
-    for op, one, other in [*across, *(("=", x, goal) for x in instances)]:
+    across = [(x.op[0] + "=" if x.op[0] in "<>" else "=", x.args[0], x.args[1]) for x in links]
+    for op, one, other in across + [("=", x, goal) for x in instances]:
         for left, right in product(_binders(one), _binders(other)):
             if left != right and (left.op, bounds(left)) == (right.op, bounds(right)):
                 yield apply(op, left, right)

@@ -11,6 +11,7 @@ from symmdp.proof.language import (
     ACTIONS,
     FIXED_SETS,
     NATURALS,
+    REALS,
     REWARDS,
     STATES,
     Bindings,
@@ -25,7 +26,7 @@ from symmdp.proof.language import (
 )
 from symmdp.proof.rules import arbitrary
 from symmdp.proof.verdict import Refuted, Unknown
-from symmdp.syntax.term import Apply, Binder, Sym, Term, Words, free_symbols, joined, subterms
+from symmdp.syntax.term import Apply, Binder, Sym, Term, Words, free_symbols, is_a, joined, subterms
 
 LETTERS: dict[tuple[Term, ...], str] = {(STATES,): "s", (ACTIONS,): "a", (REWARDS,): "r"}
 
@@ -62,7 +63,7 @@ def natural(x: Term) -> Term:
 def generalised(context: Context, source: Source) -> Source | None:
     """A line about arbitrary states, actions or times holds for them all."""
     assert isinstance(line := source.what, Term)
-    general, variables = line, []
+    general, variables = line, list[Term]()
     for declaration in reversed(context.declarations):
         variable, domain = declaration.children
         if isinstance(variable, Sym) and variable in free_symbols(line):
@@ -89,7 +90,7 @@ def wanted(context: Context, source: Source, goal: Term, instances: tuple[Term, 
         body, variables = binders[-1].body, [x.variable for x in binders]
         conditions = [membership(x.variable, x) for x in binders]
     variables = [x for x in variables if head(x) not in map(head, source.given)]
-    domains = dict(x.args for x in conditions if isinstance(x, Apply) and x.op == "in")  # type: ignore[misc]
+    domains = {x.args[0]: x.args[1] for x in conditions if is_a(x, "in")}
     try:
         pattern = instance(body, {**{x: hole(x) for x in variables}, **source.given})
     except (Refuted, Unknown):
@@ -98,9 +99,10 @@ def wanted(context: Context, source: Source, goal: Term, instances: tuple[Term, 
     for found in matches or ([{}] if source.given or not variables else []):
         values = {**found, **source.given}
         missing = [x for x in variables if isinstance(x, Sym) and x not in values]
+        sets = (domains.get(x, REALS) for x in missing)
         choices = (
-            _to_hand(context, values.get(domains.get(x), domains.get(x)), goal) or [x] for x in missing
-        )  # type: ignore[arg-type]
+            _to_hand(context, values.get(d, d), goal) or [x] for x, d in zip(missing, sets, strict=True)
+        )
         yield from ({**values, **dict(zip(missing, chosen, strict=True))} for chosen in product(*choices))
 
 
@@ -108,7 +110,7 @@ def _pattern(x: Apply) -> Term:
     return Apply(x.op, tuple(Sym(f"x{i}") for i in range(len(x.args))))
 
 
-def _to_hand(context: Context, domain: Term | None, goal: Term) -> list[Term]:
+def _to_hand(context: Context, domain: Term, goal: Term) -> list[Term]:
     """The goal's variables that lie in a finite set."""
     declared = (x.children[0] for x in context.declarations if x.children[1] == domain != NATURALS)
     return [x for x in dict.fromkeys(declared) if x in free_symbols(goal)]
