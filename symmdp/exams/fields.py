@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
-from symmdp.algebra import Exact, variables
+from symmdp.algebra import Rational, variables
 from symmdp.checking import MISTAKES
 from symmdp.errors import LimitError, located
 from symmdp.exams.keys import Scheme
@@ -73,7 +73,7 @@ def between(x: object, what: str, least: int, most: int) -> int:
     return found
 
 
-def number(x: object, what: str) -> Exact:
+def number(x: object, what: str) -> Rational:
     with located(line_of(x)):
         found = Scalars().number(re.sub(r"(?<=\d),(?=\d)", ".", text(x, what)))
     if variables(found):
@@ -108,15 +108,15 @@ def values(node: object, what: str, mdp: MDP) -> dict[str, tuple[str, ...]]:
     for key, given in as_mapping(node, what, "{gamma: 1/2}").items():
         if (name := str(mdp.ranges.name(key))) in found:
             raise refusal(f"{what} names {name} twice", key)
-        distinct: dict[Exact, str] = {}
+        distinct: dict[Rational, str] = {}
         for x in (x for each in texts(given, f"a value of {name}") for x in _unrolled(each)):
             value = number(x, f"a value of {name}")
             distinct.setdefault(value, number_text(value, decimals="." in x or "," in x))
         if not distinct:
             raise refusal(f"{what} gives no value for {name}", key)
         with located(line_of(key)):
-            for x in min(distinct), max(distinct):
-                mdp.at({name: distinct[x]})
+            for end in min(distinct), max(distinct):
+                mdp.at({name: distinct[end]})
         found[name] = tuple(distinct.values())
     return found
 

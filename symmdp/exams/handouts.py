@@ -18,9 +18,11 @@ from symmdp.render.html import HtmlWriter
 from symmdp.render.latex import LatexWriter
 from symmdp.render.markdown import MarkdownWriter, NotebookWriter
 from symmdp.render.pdf import TypstWriter
+from symmdp.render.pdf import write as write_pdf
 from symmdp.render.text import TextWriter
 from symmdp.render.writer import Writer
 from symmdp.syntax import Notation
+from symmdp.syntax.term import Words
 
 FORMATS: dict[str, tuple[str, Callable[[Notation], Writer]]] = {
     "pdf": (".pdf", TypstWriter),
@@ -33,6 +35,8 @@ FORMATS: dict[str, tuple[str, Callable[[Notation], Writer]]] = {
     "qti": (".zip", CanvasWriter),
 }
 PLATFORMS = {"moodle", "qti"}
+NAME = "Name: " + "_" * 40
+VERIFIED = "Every answer and every line of working is verified."
 
 File = tuple[str, str | bytes]  # its place in the folder, and its content
 
@@ -52,6 +56,7 @@ class Set:
 
     parts: tuple[Part, ...]
     pieces: dict[str, Pieces]  # by format
+    pages: tuple[bytes, ...]  # where PDF is a format: those of the paper, and those of the solution
 
 
 def typeset(plan: Plan, formats: Sequence[str], which: tuple[int, int]) -> Set:
@@ -63,7 +68,12 @@ def typeset(plan: Plan, formats: Sequence[str], which: tuple[int, int]) -> Set:
             tuple(writer.block(Items((item,))) for item in own) for own in (found.asked, found.solved)
         )
         pieces[name] = Pieces(writer.blocks(found.opening), asked, solved)
-    return Set(found.parts, pieces)
+    sides = (own.asked, own.solved) if (own := pieces.get("pdf")) else ()
+    return Set(found.parts, pieces, tuple(_pages((), own.opening, *side) for side in sides if own))
+
+
+def _pages(title: Words, *typeset: str) -> bytes:
+    return write_pdf(Document(title, tuple(map(Typeset, typeset))), numbered=False)
 
 
 def _front(plan: Plan, format: str) -> str:
@@ -81,17 +91,37 @@ def files(plan: Plan, format: str, papers: list[list[Set]], run: Map) -> Iterato
         return _platform(plan, format, front, papers)
     if format == "notebook":
         return (file for n, own in enumerate(papers, 1) for file in _notebooks(plan, front, n, own))
+    if format == "pdf":
+        return _pdfs(plan, front, papers, run)
     numbered = [(n, [each.pieces[format] for each in own]) for n, own in enumerate(papers, 1)]
     done = run(partial(_documents, plan.title, format, front), numbered, f"Writing {format}")
     return (file for pair in done for file in pair)
 
 
+def _pdfs(plan: Plan, front: str, papers: list[list[Set]], run: Map) -> Iterator[File]:
+    writer = TypstWriter(plan.notation)
+    covers = (
+        _pages((plan.title,), writer.text(NAME), front),
+        _pages((f"{plan.title}: solutions",), writer.text(VERIFIED), front),
+    )
+    numbered = [(n, [covers, *(each.pages for each in own)]) for n, own in enumerate(papers, 1)]
+    return (file for pair in run(_bound, numbered, "Writing pdf") for file in pair)
+
+
+def _bound(variant: tuple[int, list[tuple[bytes, ...]]]) -> list[File]:
+    from symmdp.render.binding import bound
+
+    number, sections = variant
+    return [
+        (f"{folder}/{file_stem(number)}.pdf", bound((each[side] for each in sections), f"Variant {number}"))
+        for side, folder in enumerate(("papers", "solutions"))
+    ]
+
+
 def _documents(title: str, format: str, front: str, variant: tuple[int, list[Pieces]]) -> list[File]:
     number, questions = variant
-    paper: list[Block] = [Paragraph((f"Variant {number}.\N{EM SPACE}Name: {'_' * 40}",)), Typeset(front)]
-    solution: list[Block] = [
-        Paragraph((f"Variant {number}. Every answer and every line of working is verified.",))
-    ]
+    paper: list[Block] = [Paragraph((f"Variant {number}.\N{EM SPACE}{NAME}",)), Typeset(front)]
+    solution: list[Block] = [Paragraph((f"Variant {number}. {VERIFIED}",))]
     for i, each in enumerate(questions):
         paper += [PageBreak(), *map(Typeset, (each.opening, *each.asked))]
         solution += [*[PageBreak()] * (i > 0), *map(Typeset, (each.opening, *each.solved))]

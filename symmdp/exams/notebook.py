@@ -28,7 +28,7 @@ class Sheet:
         about = self.parts[part]
         if not working.strip():
             return None
-        vocabulary = Vocabulary(**{key: tuple(about[key]) for key in NAMES}) if "states" in about else GENERAL
+        vocabulary = Vocabulary(*(tuple(about[key]) for key in NAMES)) if "states" in about else GENERAL
         if "model" in about:
             mdp = from_description(about["model"]).at(about["at"])
             return check(mdp, working, solving=about.get("solving"), hint=True)
@@ -65,7 +65,7 @@ def paper_notebook(front: str, texts: Iterable[tuple[str, Part | None]], practic
 
 def notebook(cells: Sequence[tuple[str, str]]) -> str:
     def cell(number: int, kind: str, source: str) -> dict[str, Any]:
-        unrun = {"execution_count": None, "outputs": []} if kind == "code" else {}
+        unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
         return {"cell_type": kind, "id": f"cell-{number}", "metadata": {}, "source": source, **unrun}
 
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -12,7 +12,7 @@ from symmdp.exams.plan import PartPlan, Plan, Question, Values, about
 from symmdp.exams.proofs import Prove
 from symmdp.exams.solutions import conclusion, proof_scheme, scheme_blocks, shortened, substituted
 from symmdp.exams.tasks import Sweep, Task
-from symmdp.exams.wording import TIMELESS, conventions, filled_in, marks_text, setting, words
+from symmdp.exams.wording import conventions, filled_in, is_timeless, marks_text, setting, words
 from symmdp.explain.working import listed
 from symmdp.model import MDP
 from symmdp.render.document import Block, Figure, Heading, Item, Items, Paragraph, Space
@@ -158,7 +158,11 @@ def _first_few(wrong: Iterator[WrongAnswer]) -> tuple[WrongAnswer, ...]:
 def _wording(plan: PartPlan, task: Task, part: Part, shown: MDP) -> Words:
     """The setting and the form of the answer depend on the model alone, so they say nothing of the answer."""
     mdp, kinds = part.model, {x.kind for x in task.quantities(part.model)}
-    discounted = not kinds <= TIMELESS or part.kind in ("threshold", "switch") or discount_in_rows(shown)
+    discounted = (
+        not all(map(is_timeless, task.quantities(mdp)))
+        or part.kind in ("threshold", "switch")
+        or _discount_in_rows(shown)
+    )
     asked = *(_own_words(plan.text, mdp) if plan.text else task.wording(mdp)), *task.rules(mdp)
     free: list[Term] = [Sym(name) for name in mdp.parameters if discounted or name != mdp.ranges.discount]
     rounding = (
@@ -175,7 +179,7 @@ def _wording(plan: PartPlan, task: Task, part: Part, shown: MDP) -> Words:
     return *setting(mdp, shown, discounted), *asked, *form
 
 
-def discount_in_rows(mdp: MDP) -> bool:
+def _discount_in_rows(mdp: MDP) -> bool:
     return mdp.ranges.discount in variables(*(x for row in mdp.rows for x in (row.probability, row.reward)))
 
 

@@ -96,7 +96,7 @@ def instruction(part: Part, found: list[Number | Choices]) -> str:
 
 
 def child(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:
-    """Add nested elements such as "name/text", and return the innermost, which has the text and attributes."""
+    """Add nested elements such as "name/text". The innermost is given the rest, and returned."""
     for tag in path.split("/"):
         parent = SubElement(parent, tag)
     parent.text = text and printable(text)

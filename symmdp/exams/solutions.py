@@ -46,7 +46,7 @@ def substituted(part: Part, earlier: Sequence[Part]) -> Sequence[Block]:
 
 def shortened(blocks: Sequence[Block], part: str, seen: dict[object, str]) -> Sequence[Block]:
     """The working without the opening stages that earlier parts have shown. `seen` remembers their lines."""
-    start, sources = 0, {}
+    start, sources = 0, dict[str, None]()
     for i, block in enumerate(blocks[:-1]):
         if isinstance(block, Equations) and all(line.statement in seen for line in block.lines):
             start = i + 1
@@ -78,7 +78,7 @@ def conclusion(part: Part) -> Sequence[Block]:
     if part.kind in ("bellman", "sweeps"):
         return ()
     if part.kind in ("threshold", "switch"):
-        return Heading(("Answer",)), equations(statement(part, *part.answers))
+        return Heading(("Answer",)), equations(statement(part, part.answers[0]))
     found = [answer(part.model, each.subject) for each in part.answers if isinstance(each.subject, Quantity)]
     line = [Paragraph(("Line ", part.answers[0].exact, "."))] * (part.kind == "error")
     return Heading(("Answer",)), *line, *answer_blocks(found)
@@ -87,7 +87,7 @@ def conclusion(part: Part) -> Sequence[Block]:
 def scheme_blocks(part: Part) -> Iterator[Block]:
     yield Heading(("Marking scheme",))
     yield Paragraph((" ".join(_scheme(part)),))
-    wrong = {}
+    wrong: dict[str, Item] = {}
     for right in reversed(part.answers) if part.kind == "sweeps" else part.answers:
         for each in (each for each in right.wrong if len(list(subterms(each.value))) <= LONGEST_WRONG):
             share = part.scheme.mistakes.get(each.mistake, 0) * part.marks / len(part.answers)

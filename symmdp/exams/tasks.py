@@ -141,7 +141,10 @@ class Bellman(Task):
         return one_by_one(mdp, [self.asked])
 
     def answers(self, mdp: MDP) -> Sequence[Expected]:
-        return [Expected(*step.statement.children) for step in self._derivation(mdp).steps]
+        return [
+            Expected(x, right)
+            for x, right in (step.statement.children for step in self._derivation(mdp).steps)
+        ]
 
     def wrong(self, mdp: MDP, right: Expected) -> Iterator[WrongAnswer]:
         x, setting = Expansion(mdp)(right.subject), Setting(mdp, mdp.domain)
@@ -220,7 +223,10 @@ class Sweep(Task):
         for k in sweeps:
             cells = (table.cell(k, s) for s in table.rows[0] if s not in mdp.terminal)
             blocks += [Heading((f"Sweep {k}",)), *(block for cell in cells for block in checked(cell))]
-        header = (("state",), *((Quantity("V", (), self.policy, term(k)),) for k in sweeps))
+        header: tuple[Words, ...] = (
+            ("state",),
+            *((Quantity("V", (), self.policy, term(k)),) for k in sweeps),
+        )
         rows = (
             (names_cell(mdp, [s]), *(value_cell(mdp, table.rows[k][s]) for k in sweeps))
             for s in table.rows[0]

@@ -17,7 +17,20 @@ from symmdp.model import MDP
 from symmdp.model.quantities import names, state_of
 from symmdp.render.document import Block, Equations, Heading, Line
 from symmdp.syntax import to_text
-from symmdp.syntax.term import ZERO, Apply, Name, Quantity, Sym, Term, Words, apply, joined, subterms
+from symmdp.syntax.term import (
+    ZERO,
+    Apply,
+    Name,
+    Quantity,
+    Sym,
+    Term,
+    Words,
+    apply,
+    branches,
+    joined,
+    substitute,
+    subterms,
+)
 
 
 def in_values(mdp: MDP, condition: Term) -> Term:
@@ -36,6 +49,17 @@ def holds(mdp: MDP, condition: Term) -> bool:
         return bool(Setting(mdp, mdp.domain).decide(Expansion(mdp)(in_values(mdp, condition))))
     except (Undecided, ZeroDivisionError):
         return False
+
+
+def _without_cases(condition: Term) -> Term:
+    """The same condition, said of each case of its formulas in turn."""
+    if not (found := next((x for x in subterms(condition) if branches(x)[1:]), None)):
+        return condition
+    ways, passed = [], list[Term]()
+    for value, case in branches(found):
+        ways.append(joined("and", [*passed, case, _without_cases(substitute(condition, {found: value}))]))
+        passed.append(apply("not", case))
+    return joined("or", ways)
 
 
 @dataclass(frozen=True)
@@ -115,7 +139,7 @@ class Threshold(InOneParameter):
 
     def _solutions(self, mdp: MDP) -> list[Span]:
         if self not in mdp.cache:
-            mdp.cache[self] = spans(mdp.domain.where(self._closed(mdp)), self.parameter)
+            mdp.cache[self] = spans(mdp.domain.where(_without_cases(self._closed(mdp))), self.parameter)
         return mdp.cache[self]
 
     def _written(self, mdp: MDP, solutions: list[Span]) -> Term:

@@ -11,6 +11,7 @@ from symmdp.errors import InputError
 from symmdp.explain.working import listed
 from symmdp.formats.description import number_text
 from symmdp.model import MDP
+from symmdp.model.events import is_about_the_return
 from symmdp.model.quantities import resolve
 from symmdp.syntax import GENERAL, Vocabulary, canonical, parse
 from symmdp.syntax.term import Quantity, Sym, Term, Words, equation, free_symbols, joined
@@ -73,11 +74,15 @@ STEPS = (
     "A subscript on a quantity counts the decisions that are left. "
     "With none left, a state is worth 0 unless it is terminal."
 )
-UNDISCOUNTED = "With a discount of 1, a value is the limit of the expected partial sums, and may be infinite or undefined."
+UNDISCOUNTED = "With a discount of 1, a value is the limit of the expected partial sums, if there is one."
 UNSEEN = "Where states are hidden, $J*$ is the best that a policy can do from observations alone."
 SEVERAL = "Where a part asks for several answers, write each as an equation, one a line."
 PLACEHOLDER = r"(?<![_^}a-z])\{(\w+)\}"  # but not the braces of LaTeX
 TIMELESS = {"gain", "bias", "stationary", "duration", "period", "b", "r"}  # no discount enters into them
+
+
+def is_timeless(x: Quantity) -> bool:
+    return x.kind in TIMELESS or (x.kind == "Pr" and not is_about_the_return(x))
 
 
 def words(text: str, vocabulary: Vocabulary) -> Words:
@@ -105,13 +110,14 @@ def filled_in(text: str, mdp: MDP) -> str:
     return re.sub(PLACEHOLDER, value, text)
 
 
-def marks_text(marks: Fraction) -> str:
+def marks_text(marks: Fraction | int) -> str:
     return f"{float(marks):.3g} mark{'s' * (marks != 1)}" if marks < 100 else f"{float(marks):g} marks"
 
 
 def requested(mdp: MDP, x: Quantity, named: bool = True) -> Words:
     """A quantity as the object of a sentence: the value V(s) in each state s."""
-    name = f"the {'optimal ' * (x.policy == '*' and x.kind != 'pi')}{TERMS[x.kind][0]} " * named
+    name = f"the {'optimal ' * (x.policy == '*' and x.kind != 'pi')}{TERMS[x.kind][0]} "
+    name *= named and x.kind not in TERMS[x.kind][0].split()
     if x.kind == "pi" and not x.args:
         return name, replace(x, args=(Sym("s"),)), " in each state ", Sym("s"), " that has a choice"
     if is_whole(x):
@@ -149,7 +155,7 @@ def conventions(asked: Iterable[tuple[MDP, Quantity, bool]]) -> Iterator[Words]:
     """The sentences needed for each model, its quantity, and whether its discount may be 1."""
     found: dict[str, bool] = {}
     for mdp, x, undiscounted in asked:
-        resolved, timed = resolve(mdp, x), x.kind not in TIMELESS
+        resolved, timed = resolve(mdp, x), not is_timeless(x)
         needs = {
             RETURN: timed,
             TERMINAL: timed and bool(mdp.terminal),

@@ -13,6 +13,7 @@ from symmdp.syntax.symbols import GREEK, SUPERSCRIPTS, Target
 from symmdp.syntax.term import Term, Words
 
 PACKAGES = "amsmath,amssymb,array,booktabs,graphicx,longtable"
+ON_ONE_PAGE = 24  # rows of a table
 PREAMBLE = rf"""\documentclass[11pt,a4paper]{{article}}
 \usepackage[T1]{{fontenc}}
 \usepackage{{lmodern}}
@@ -97,6 +98,10 @@ class LatexWriter(Writer):
         else:
             form = f"|{'|'.join(columns)}|"
             lines = ["\\hline\n", *(row(cells) + "\\hline\n" for cells in table.rows)]
+        if len(table.rows) <= ON_ONE_PAGE:  # a longtable aligns its header only on a second run
+            body = "".join(lines).replace(r"\endhead", "")
+            tabular = f"\\begin{{tabular}}{{{form}}}\n{body}\\end{{tabular}}"
+            return rf"\begin{{center}}\mdptable{tabular}\end{{center}}"
         return f"{{\\mdptable\\begin{{longtable}}{{{form}}}\n{''.join(lines)}\\end{{longtable}}}}"
 
     def item(self, item: Item) -> str:

@@ -89,10 +89,11 @@ class TypstWriter(Writer):
         return "#colbreak(weak: true)"
 
 
-def source(document: Document) -> str:
+def source(document: Document, numbered: bool = True) -> str:
     writer = TypstWriter(notation(document.notation))
     title = f"#heading(level: 1)[{writer.words(document.title)}]" if document.title else ""
-    return f"{_template()}\n{title}\n\n{writer.blocks(document.blocks)}\n"
+    pages = "" if numbered else "#set page(numbering: none)\n"
+    return f"{_template()}\n{pages}{title}\n\n{writer.blocks(document.blocks)}\n"
 
 
 @cache
@@ -106,8 +107,8 @@ def _compiler() -> typst.Compiler:
     return typst.Compiler()
 
 
-def write(document: Document) -> bytes:
+def write(document: Document, numbered: bool = True) -> bytes:
     """Equal documents give equal bytes."""
-    pdf = _compiler().compile(source(document).encode(), format="pdf", pdf_tags=False)
+    pdf = _compiler().compile(source(document, numbered).encode(), format="pdf", pdf_tags=False)
     assert isinstance(pdf, bytes)
     return pdf

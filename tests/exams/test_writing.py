@@ -99,6 +99,13 @@ def test_no_part_states_the_threshold_that_another_asks_for(write):
         write(choice("{r: 3..5}", *parts), 3)
 
 
+def test_a_threshold_between_values_that_have_cases(write):
+    model = "{transitions: [[top, left, top, 1, 1], [top, right, low, 1, 0], [low, back, top, 1, 4]]}"
+    ask = "threshold: gamma, where: 'Q*(top, right) > Q*(top, left)', marks: 1"
+    (part,) = write(f" {{model: {model}, {ask}}}").variants[0].parts
+    assert to_text(part.answers[0].exact) == "γ > 1/3"  # where 4γ/(1 − γ²) > 1/(1 − γ)
+
+
 def test_tidy_answers_come_first(write):
     exam = write(choice("{r: [3, 5, 1237/1013, 4321/997]}", "{ask: V*(t), marks: 1}"), 2)
     assert sorted(values(exam, "r")) == ["3", "5"]
@@ -148,6 +155,7 @@ def test_each_part_states_its_discount(write):
         ("weather", "stationary"),
         ("cyclic", "[gain(S0), bias(S0), duration(S0), Var(S0), r(S0), Q, A(S0, a0), delta(S0)]"),
         ("cyclic", "[G(1, 2, repeat(3, 4)), G_max, G_min_3, occupancy(S0, S2)]"),
+        ("weather", "'Pr(wet, dry)'"),
         ("tiger", "J*_2"),
     ],
 )
@@ -170,7 +178,7 @@ def test_the_error_in_a_lecturers_own_working_is_found(write):
 
 def test_a_different_exam_is_refused_and_the_same_one_is_added_to(write):
     question = choice("{r: 3..9}", "{ask: V*(t), marks: 1}")
-    before = contents((folder := write(question, 2).folder))
+    before = contents(folder := write(question, 2).folder)
     with pytest.raises(sm.InputError, match="holds a different exam"):
         write(question.replace("marks: 1", "marks: 2"), 2)
     assert contents(folder) == before
