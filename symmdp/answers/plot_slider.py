@@ -87,14 +87,16 @@ class Sliders(ipywidgets.VBox):
 
 
 def _slider(scene: Scene, name: str, inside: float) -> ipywidgets.FloatSlider:
-    """Round steps, about a hundred of them. It starts inside the range, at 0.9 for a discount."""
-    low, high = scene.ends(
-        name,
-    )
-    places = 2 - floor(log10(high - low) + 0.3)
-    step = 10.0**-places
+    """About a hundred round steps, short of any open end. It starts on one, at 0.9 for a discount."""
+    low, high = scene.ends(name)
+    places = 2 - floor(log10(high - low) + 0.5)
+    step, bounds = 10.0**-places, scene.model.region.interval(name)
+    if bounds.low is not None and not bounds.low_closed and float(bounds.low) == low:
+        low += step / 2
+    if bounds.high is not None and not bounds.high_closed and float(bounds.high) == high:
+        high -= step / 2
     low, high = ceil(low / step - 1e-9) * step, floor(high / step + 1e-9) * step
-    usual = USUAL_DISCOUNT if name == scene.model.ranges.discount else inside
+    usual = round(USUAL_DISCOUNT if name == scene.model.ranges.discount else inside, places)
     return ipywidgets.FloatSlider(
         usual if low < usual < high else round((low + high) / 2, places),
         min=low,

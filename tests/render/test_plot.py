@@ -157,5 +157,13 @@ def test_a_slider_redraws_and_reports_a_point_outside_the_range():
     assert widget._repr_mimebundle_()["image/png"].startswith(b"\x89PNG")
 
 
+def test_a_slider_starts_on_a_step_and_stops_short_of_an_open_end():
+    rows = [("on", "on", "p", 1), ("on", "off", "1 - p", 0)]
+    widget = sm.slider(sm.MDP(chain=rows, terminal=["off"], parameters={"p": "0 < p <= 1/2"}))
+    p, gamma = widget.sliders["p"], widget.sliders["gamma"]
+    assert (p.min, p.max, p.step, gamma.max) == pytest.approx((0.01, 0.5, 0.01, 1))
+    assert p.value == round(p.value, 2)
+
+
 def test_sliders_start_inside_ranges_that_depend_on_each_other():
     assert list(sm.slider(sm.load("robot")).sliders) == ["gamma", "alpha", "beta", "rs", "rw"]
