@@ -1,8 +1,9 @@
 """Which common mistake reproduces a wrong line, and the wrong answers to which those mistakes lead."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import TypeVar
 
 from symmdp.algebra import to_term, written
 from symmdp.checking.equations import model_equations, solution, system
@@ -17,6 +18,7 @@ from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.syntax.term import Apply, Quantity, Term, apply, equation, is_a, joined
 
+T = TypeVar("T")
 Diagnosis = tuple[Mistake, Term]  # with the repaired line
 
 
@@ -46,24 +48,45 @@ def first_true(statements: Iterator[Term], setting: Setting) -> Term | None:
 def misapplied(statement: Apply, subject: Quantity, work: Work) -> Mistake | None:
     """A mistake whose equation is the line, or else one that gives the line's value."""
     setting, (left, right) = work.setting, statement.args
-    wrong = list(wrong_equations(setting.mdp, subject))
+    wrong = remembered(slipped, subject, setting)
     if len(unknowns(statement)) > 1 or unknowns(right):
-        for mistake, side in wrong:
+        for mistake, side, _ in wrong:
             if rearranges(exactly(statement), equation(subject, side), setting):
                 return mistake
-    own = work.own_values(list({x: None for _, side in wrong for x in unknowns(side)}))
-    for mistake, side in wrong:
+    own = (
+        work.own_values(list({x: None for _, side, _ in wrong for x in unknowns(side)})) if work.about else {}
+    )
+    for mistake, side, value in wrong:
         if left != subject:
             reproduced = holds_with(statement, setting, solution({subject: equation(subject, side)}, setting))
         else:
-            compared = apply(statement.op, side, right)
-            reproduced = holds_with(compared, setting, {}) or holds_with(compared, setting, own or None)
+            reproduced = holds_with(apply(statement.op, value, right), setting, {}) or holds_with(
+                apply(statement.op, side, right), setting, own or None
+            )
         if reproduced:
             return mistake
-    worked_through = consequences(subject, setting) if unknowns(statement) == [subject] else ()
+    worked_through = remembered(consequences, subject, setting) if unknowns(statement) == [subject] else ()
     return next(
         (mistake for mistake, values in worked_through if holds_with(statement, setting, values)), None
     )
+
+
+def remembered(
+    find: Callable[[Quantity, Setting], Iterator[T]], subject: Quantity, setting: Setting
+) -> list[T]:
+    """What mistakes make of a quantity is the same for a whole class, so it is worked out once."""
+    if (key := (find, subject, setting.region)) not in setting.mdp.cache:
+        setting.mdp.cache[key] = list(find(subject, setting))
+    return setting.mdp.cache[key]
+
+
+def slipped(subject: Quantity, setting: Setting) -> Iterator[tuple[Mistake, Term, Term]]:
+    """Each mistaken right side of the subject's equation, and then that side with the true values in."""
+    for mistake, side in wrong_equations(setting.mdp, subject):
+        value = side
+        with suppress(Undecided, InputError):
+            value = written(setting.exact(side, {}))
+        yield mistake, side, value
 
 
 def consequences(subject: Quantity, setting: Setting) -> Iterator[tuple[Mistake, Values]]:

@@ -106,11 +106,9 @@ def on_threshold(part: Part, expected: Expected, text: str, earlier: Sequence[Te
             return ruling
         if judge.verdict_on(x, 1).verdict == "rounded":
             return Ruling("wrong", mistake=COARSE)
-        if doubt := doubt_about(x, judge, part, expected):
-            return referred(doubt)
-        if ruling.mistake and ruling.mistake.name == "wrong-boundary" and not ruling.share(part.scheme):
-            return ruling if "wrong-boundary" in part.scheme.mistakes else referred(ruling.mistake.words)
-        return ruling
+        if ruling.mistake and ruling.mistake.name in part.scheme.mistakes:
+            return ruling
+        return referred(doubt) if (doubt := doubt_about(x, judge, part, expected)) else ruling
 
     ruling = together([replace(one(x), read=x) for x in solved or [last]])
     if ruling.verdict in CREDITED and not solved:
@@ -131,6 +129,8 @@ def doubt_about(x: Term, judge: SolvingJudge, part: Part, expected: Expected) ->
     if len(operands(x, "and")) > 1 and judge.same(x, Apply("or")):
         return "its conditions cannot all hold, so they may be meant as alternatives"
     ends, given = bounds(expected.exact), bounds(x)
+    if judge.same(x, judge.condition, *(equation(Sym(*part.model.parameters), y) for y in given)):
+        return "it is right, except at the ends of an interval"
     if is_a(x, "=", "~") and any(matches(part, end, y).verdict != "wrong" for end in ends for y in given):
         return "it gives the threshold, but not the side on which the condition holds"
     if any(matches(part, end, y).verdict == "referred" for end in ends for y in given):
@@ -154,7 +154,7 @@ def on_switch(part: Part, expected: Expected, text: str) -> Ruling:
     if not stated:
         raise Unclear(f"no value of {to_text(expected.subject)} was found in it")
     table = [[together([matches(part, point, x) for x in forms]) for forms in stated] for point in points]
-    read = Apply("set", tuple(forms[-1] for forms in stated))
+    read = joined("or", (equation(expected.subject, forms[-1]) for forms in stated))
     right = [[each for each in row if each.verdict in CREDITED] for row in table]
     if all(right) and all(any(x.verdict in CREDITED for x in column) for column in zip(*table, strict=True)):
         is_exact = all(row[0].verdict == "correct" for row in right)

@@ -41,6 +41,8 @@ def in_marks_of(key: Apply, x: Term) -> Term:
 
 
 def is_same(mdp: MDP, x: Term, key: Apply) -> bool:
+    if any(isinstance(y, Quantity) and not y.args for y in subterms(x)):
+        return False
     typed, right = exactly(Expansion(mdp)(Judge(mdp).spelt(x))), Expansion(mdp)(key)
     return isinstance(right, Apply) and rearranges(typed, right, Setting(mdp, mdp.domain))
 

@@ -91,7 +91,7 @@ def key_of(part: Part) -> list[Term]:
 
 def total(marks: Iterable[Mark]) -> Fraction:
     """Of the parts that have been marked."""
-    return sum((mark.marks or 0 for mark in marks), Fraction(0))
+    return sum((mark.marks for mark in marks if mark.marks), Fraction(0))
 
 
 @dataclass(frozen=True, repr=False)
@@ -153,7 +153,7 @@ class Grades(Display):
         listed.sort(key=lambda mark: (mark.marks is not None, mark.part.id, mark.variant or 0, mark.answer))
         for mark in listed:
             cells = mark.cells() | {
-                "marks": marks_text(mark.decision and mark.decision.marks),
+                "marks": marks_text(mark.decision.marks if mark.decision else None),
                 "comment": mark.decision.comment if mark.decision else "",
                 "earlier": mark.decision.earlier if mark.decision else "",
                 "reason": mark.reason,

@@ -25,9 +25,10 @@ from symmdp.exams.typed import Unclear, listed, statements_about
 from symmdp.model.quantities import resolve
 from symmdp.proof.iteration import update
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Apply, Quantity, Term, equation, substitute, term
+from symmdp.syntax.term import Apply, Quantity, Term, equation, is_a, substitute, term
 
 MAX_ANSWER = 20_000  # characters
+MAX_LINES = 500
 MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 DATE = re.compile(
     rf"(?:\d{{1,2}}([-/.])\d{{1,2}}\1(?:\d\d|\d{{4}})|\d{{4}}([-/])\d\d?\2\d\d?|\d\d?\W{{1,2}}{MONTH}(?:\W+\d+)?"
@@ -88,7 +89,8 @@ def mark_scripts(parts: Sequence[Part], scripts: Sequence[Sequence[str]]) -> lis
 def carried(rulings: Iterable[Ruling]) -> Iterator[Term]:
     """The answers that a later one may be worked from, in place of the true values."""
     for each in rulings:
-        if isinstance(x := each.read, Apply) and isinstance(x.args[0], Quantity) and x.args[0].kind != "pi":
+        x = each.read
+        if x and is_a(x, "=", "~") and isinstance(x.args[0], Quantity) and x.args[0].kind != "pi":
             if each.verdict == "rounded":
                 yield x
             elif each.verdict in ("wrong", "follows"):
@@ -102,16 +104,16 @@ def mark_part(part: Part, text: str, earlier: Sequence[Term] = ()) -> Marking:
         return Marking((Ruling("blank"),) * len(part.answers))
     if text.strip() == exact_text(part):  # which may use Piecewise or CRootOf, as no student does
         return Marking((Ruling("correct"),) * len(part.answers))
-    if len(text) > MAX_ANSWER:
-        return for_a_person(f"it is longer than the limit of {MAX_ANSWER:,} characters")
+    if len(text) > MAX_ANSWER or text.count("\n") >= MAX_LINES:
+        return for_a_person(f"it is past the limit of {MAX_ANSWER:,} characters or {MAX_LINES} lines")
     if DATE.fullmatch(text.strip()):
         return for_a_person("it looks like a date, which a spreadsheet may have made of a fraction")
     try:
         found = rulings(part, text.strip(), earlier)
     except (Unclear, Undecided, InputError) as doubt:
         return for_a_person(str(doubt))
-    except ZeroDivisionError:
-        return for_a_person("it divides by zero")
+    except Exception as error:  # one student's text must not stop the marking of a class
+        return for_a_person(f"it could not be judged ({type(error).__name__})")
     marking = Marking(tuple(found))
     if (grouped := THOUSANDS.search(text)) and any(each.verdict == "wrong" for each in found):
         other = mark_part(part, THOUSANDS.sub(lambda x: x[0].replace(",", ""), text), earlier)

@@ -51,7 +51,7 @@ def referred(reason: str) -> Ruling:
 
 def ruled(judgement: Judgement) -> Ruling:
     if judgement.verdict in ("correct", "rounded", "follows", "wrong"):
-        return Ruling(judgement.verdict, mistake=judgement.mistake)  # type: ignore[arg-type]
+        return Ruling(judgement.verdict, mistake=judgement.mistake)
     return referred(prose(judgement.note))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ LONG = {**STUDENT, "part": ["part id", "question"], "answer": ["response"]}
 PART = r"(?:(?:part|question|q)\.? *)?"
 HEADING = re.compile(rf"(?:#+ *|\*\*)?{PART}(?P<label>\d+ ?\([a-z]\)|\(?[\w-]+(?:\.\w+)*\)?)", re.IGNORECASE)
 VARIANT = re.compile(r"\W*(?:variant|version|paper)\W*(\d+)\W*", re.IGNORECASE)
+MOST_NAMED = 10  # students in one message
 
 
 class Entry(NamedTuple):
@@ -42,7 +43,9 @@ class Script:
 
 
 def student_key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    """What is left of a name without its case, its spacing, and stray marks at its ends."""
+    key = " ".join(normalize("NFKC", name).casefold().split())
+    return key.strip(" .,;:*'\"\0\u200b") or key
 
 
 def part_named(label: str, parts: Sequence[str]) -> str | None:
@@ -78,7 +81,20 @@ def read_submissions(
         raise InputError("holds no student's answers", file=str(path))
     if roster:
         problems += enrol(by_student, roster)
-    return [script(own, keys, parts, problems) for own in by_student.values()], problems
+    scripts = [script(own, keys, parts, problems) for own in by_student.values()]
+    return scripts, [*problems, *left_out(by_student.values(), next(iter(keys.values())))]
+
+
+def left_out(students: Iterable[Sequence[Entry]], variant: Variant) -> Iterator[str]:
+    """A part that is absent, and not just blank, may be under another spelling of the student's name."""
+    parts, absent = tuple(part.id for part in variant.parts), defaultdict[str, list[str]](list)
+    for own in students:
+        given = {part_named(entry.part, parts) for entry in own}
+        for part in (part.id for part in variant.parts if part.answers and part.id not in given):
+            absent[part].append(quoted(own[0].student))
+    for part, names in absent.items():
+        more = f" and {len(names) - MOST_NAMED:,} more" * (len(names) > MOST_NAMED)
+        yield f"part {part} is missing for {', '.join(names[:MOST_NAMED])}{more}"
 
 
 def enrol(by_student: Mapping[str, list[Entry]], roster: Path) -> Iterator[str]:
@@ -151,6 +167,7 @@ def in_sheet(path: Path, parts: Sequence[str]) -> Iterator[Entry]:
             "is not a CSV file or a folder; save it as CSV (UTF-8), or unpack it", file=str(path)
         )
     text = read_text(path)
+    rows: list[tuple[dict[str, Text], str, Text]]
     with located(file=path):
         try:
             rows = [(row, row["part"], row["answer"]) for row in parse_table(text, LONG, ["variant"]).records]

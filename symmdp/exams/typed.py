@@ -191,7 +191,7 @@ def equations(mdp: MDP, subjects: Sequence[Term], x: Term) -> Iterator[Apply]:
     elif isinstance(left, Quantity) and not left.args and is_a(right, "tuple", "matrix"):
         values = entries_of(right)
         if len(values) in (len(mdp.states), len(mdp.states) - len(mdp.terminal)):
-            given = {replace(left, args=names(mdp, s)): y for s, y in zip(mdp.states, values, strict=False)}
+            given = dict(zip((replace(left, args=names(mdp, s)) for s in mdp.states), values, strict=False))
     for quantity, value in given.items():
         if subject := meant(mdp, subjects, quantity):
             yield Apply("~" if x.op == "~" else "=", (subject, value))

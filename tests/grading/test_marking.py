@@ -7,9 +7,9 @@ import pytest
 
 import symmdp as sm
 from symmdp.exams.grades import key_of
-from symmdp.exams.keys import Scheme, exact_text
+from symmdp.exams.keys import Expected, Part, Scheme, exact_text
 from symmdp.exams.marking import mark_part, mark_scripts
-from symmdp.syntax import to_latex, to_text
+from symmdp.syntax import parse, to_latex, to_text
 
 FULL, NONE, PERSON = 1, 0, None
 BELLMAN = "V(S1) = 1 + γV(S3)\nV(S2) = 0.7(4 + γV(S3)) + 0.3(3 + γV(S0))\n"
@@ -277,6 +277,29 @@ def test_an_error_costs_once(parts, first, second, third, expected):
 def test_values_follow_from_a_wrong_equation(parts):
     slip = BELLMAN + "V(S0) = 0.6(5 + γV(S1)) + 0.4·2"
     assert marks(parts, _2a=slip, _2b="V(S0) = 4.4; V(S1) = 1; V(S2) = 5.02") == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("10γ^2", "γ > 1/√10", [1, 1]),
+        ("10γ^2", "γ > 0.316", [1, 1]),
+        ("10γ^2", "γ > 0.32", [1, 0]),
+        ("10γ^2", "1/√10 ≤ γ ≤ 1", [1, None]),
+        ("10γ", "γ > 0.1", [0, 1]),
+        ("10γ", "γ > 0.2", [0, 0]),
+    ],
+)
+def test_a_threshold_may_be_irrational_or_follow_from_a_wrong_value(first, second, expected):
+    mdp = sm.MDP(chain=[("A", "B", 1, 0), ("B", "C", 1, 0), ("C", "end", 1, 10)], terminal=["end"])
+    V, value, condition, solved = (
+        parse(x, mdp.vocabulary) for x in ("V(A)", "10γ²", "V(A) > 1", "γ > 1/√10")
+    )
+    parts = {
+        "a": Part("a", "ask", "1", Fraction(1), (Expected(V, value),), mdp),
+        "b": Part("b", "threshold", "1", Fraction(1), (Expected(condition, solved),), mdp, {}, 3, ("a",)),
+    }
+    assert marks(parts, _a=first, _b=second) == expected
 
 
 def test_the_scheme_gives_marks_for_a_named_mistake(parts):
