@@ -58,9 +58,10 @@ class Choice(Answer):
             return list(changes(self._parameter, self._on_intervals(), self.points))
         if not self.points and len(self._shown) == len(self.sets) and 0 < len(self.sets) <= MOST_ROWS:
             return None
-        notes: list[Words] = [
-            ("There is a breakpoint at ", self._parameter, " = ", *roughly(x), ".") for x in self.points
-        ]
+        notes: list[Words] = []
+        if points := listed(map(roughly, self.points), " and "):
+            opening = "There are breakpoints at " if self.points[1:] else "There is a breakpoint at "
+            notes.append((opening, self._parameter, " = ", *points, "."))
         if (rest := len(self._shown) - MOST_ROWS) > 0:
             notes.insert(0, (f"… and {rest:,} more states, which JSON lists.",))
         shown = [equation(x, self.sets[x]) for x in self._shown][:MOST_ROWS]
