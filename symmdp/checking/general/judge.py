@@ -10,6 +10,7 @@ from symmdp.checking.general.language import CONSTANTS, GAMMA
 from symmdp.checking.general.reading import Reading, readings
 from symmdp.checking.general.refutation import refuted
 from symmdp.checking.general.slips import repairs
+from symmdp.checking.general.theory import RETURNS
 from symmdp.checking.general.worlds import Evaluation, Point
 from symmdp.checking.lines import Claim
 from symmdp.checking.rounding import exactly, tolerance
@@ -33,6 +34,14 @@ from symmdp.syntax.term import (
 
 QUICK_TRIALS = 4  # models that are tried before a proof is looked for
 FOLLOWED = 4  # how many of the latest wrong links a line may follow from
+IN_WORDS = {
+    "n-step-return": RETURNS,
+    "telescoping-sum": "a telescoping sum",
+    **dict.fromkeys(["geometric-series", "weighted-series"], "the geometric series"),
+    **dict.fromkeys(["return-bounds", "finite-return-bounds"], "the bounds on a return"),
+    **dict.fromkeys(["maximum", "maximum-multiple"], "the meaning of max"),
+    "power-limit": "the limit of a power",
+}
 Refutation = tuple[Reading, Evaluation, Point]
 
 
@@ -146,6 +155,7 @@ def _steps(steps: tuple[Step, ...]) -> Iterator[Step]:
 def _grounds(proof: Derivation) -> str:
     labels = dict(zip(proof.hypotheses, proof.labels, strict=True))
     used = [labels.get(step.premises[0]) for step in _steps(proof.steps) if step.rule == "instantiate"]
-    cited = [step.cites.name for step in _steps(proof.steps) if step.cites and step.cites.steps]
+    cited = [IN_WORDS.get(step.cites.name) for step in _steps(proof.steps) if step.cites]
     names = [name for name in dict.fromkeys([*used, *cited]) if name]
-    return f"Proved from {', '.join(names)}" if names else "Proved by arithmetic"
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f"Proved from {listed}" if names else "Proved by arithmetic"

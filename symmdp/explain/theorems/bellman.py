@@ -36,7 +36,11 @@ def _one_step(proof: Proof, around: str) -> None:
 
     here = "S_t = s, A_t = a"
     ahead = "r(s, a) + gamma sum_{s'}"
-    line(f"E[R_{{t+1}} + gamma G_{{t+1}} | {here}]", "return-recursion", "return-recursion with t = t")
+    line(
+        f"E[R_{{t+1}} + gamma G_{{t+1}} | {here}]",
+        "the recursion of the return",
+        "return-recursion with t = t",
+    )
     line(f"E[R_{{t+1}} | {here}] + gamma E[G_{{t+1}} | {here}]", "linearity", "expectation-linearity")
     line(f"r(s, a) + gamma E[G_{{t+1}} | {here}]", "the expected reward", "rewards")
     line(

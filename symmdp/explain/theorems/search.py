@@ -116,7 +116,7 @@ class Search:
                 cited = [stuck for stuck in failures if stuck.step.cites]
                 raise cited[0] if cited else Stuck(deduced(goal, facts, steps))
             steps.append(found)
-        for step in steps[:instances] if len(steps) > 1 else ():
+        for step in steps[:instances] if len(steps) > 1 or facts else ():
             rest = [other for other in steps if other is not step]
             if not (step in existing and steps[-1].rule == "termwise") and enough(rest):
                 steps = rest
