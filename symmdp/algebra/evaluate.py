@@ -72,7 +72,9 @@ def power(base: Exact, n: int) -> Exact:
     if isinstance(base, RationalFunction):
         polys = base.num, base.den
         if abs(n) * max(max(degrees(p)) for p in polys) > MAX_DEGREE:
-            raise LimitError(f"this power is past the limit of degree {MAX_DEGREE:,}")
+            raise LimitError(
+                f"this power is past the limit of degree {MAX_DEGREE:,}; fix {base.names[0]} at a number"
+            )
         bound = min(comb(abs(n) + len(base.num) + len(base.den) - 2, abs(n)), _dense(base, abs(n)))
         bits = max(c.bit_length() for p in polys for c in p.coeffs())
         if bound * abs(n) * bits > MAX_TERMS * 100:

@@ -31,6 +31,7 @@ from symmdp.errors import LimitError
 MAX_LINKED_STATES = 2_000  # that all lead to one another, when every parameter is fixed
 MAX_SYMBOLIC_STATES = 1_000
 MAX_WORK = 400_000_000  # products of terms, in an elimination with symbolic probabilities
+MAX_SPREAD = 2_000_000  # terms that one of its products could have; with many parameters, few of them merge
 LARGE = 150  # states, from which Wiedemann's method beats the characteristic polynomial
 MERSENNE = (607, 1279, 2203, 3217, 4423, 9689, 11213, 19937)  # e for which 2ᵉ − 1 is prime
 
@@ -220,8 +221,13 @@ class _Budget:
     spent: int = 0
 
     def product(self, a: Polynomial, b: Polynomial) -> Polynomial:
-        self.spent += len(a) * len(b) * (1 + a.leading_coefficient().bit_length() // 64)
-        if self.spent > MAX_WORK:
+        pairs = len(a) * len(b)
+        self.spent += pairs * (1 + a.leading_coefficient().bit_length() // 64)
+        swollen = (
+            pairs > MAX_SPREAD
+            and prod(j + k + 1 for j, k in zip(degrees(a), degrees(b), strict=True)) > MAX_SPREAD
+        )
+        if swollen or self.spent > MAX_WORK:
             spans = Counter(dict(zip(self.names, degrees(max(a, b, key=len)), strict=True)))
             worst = max(self.in_matrix, key=lambda name: (name != "gamma", spans[name]))
             raise LimitError(

@@ -34,7 +34,8 @@ class Recurrence:
             ahead = [t for s in layer for t in self.needs(s)] if k else []
             k, operations = k - 1, operations + len(ahead)
             layer = [t for t in dict.fromkeys(ahead) if (k, t) not in known]
-            require_within_limit(operations)
+            circling = len(found) > self.needs.cache_info().currsize  # more steps than states: all k are left
+            require_within_limit(max(operations, k * circling))
         return dict(reversed(found.items()))
 
     def _fill(self, layers: dict[int, list[Hashable]]) -> None:

@@ -14,6 +14,7 @@ from symmdp.errors import InputError, LimitError
 from symmdp.explain.equations import defined, next_value, right_side
 from symmdp.explain.general import general_equations
 from symmdp.explain.matrices import LARGEST_MATRIX, Transitions, column, fits, in_letters, table
+from symmdp.formats import describe
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve, state_of
 from symmdp.proof.definitions import definition
@@ -36,8 +37,7 @@ def bellman(mdp: MDP, policy: Any = None) -> "Bellman":
     Parameters
     ----------
     policy
-        As for `value`, or "*" for the optimality equations. Those are also what a model with choices and
-        no policy gives.
+        As for `value`. An optimal one gives the optimality equations.
 
     Examples
     --------
@@ -46,8 +46,6 @@ def bellman(mdp: MDP, policy: Any = None) -> "Bellman":
     >>> equations.r.T, equations.verdict
     (Matrix([[19/5, 1, 37/10, 0]]), 'verified')
     """
-    if isinstance(policy, str) and policy == "*":
-        return Bellman(mdp, Quantity("V", policy="*"))
     mdp, V = under(mdp, policy, "V")
     resolved = resolve(mdp, V)
     return Bellman(mdp, replace(resolved, policy="*" if resolved.policy == "*" else V.policy))
@@ -138,7 +136,7 @@ class Bellman(Analysis):
     def entries(self) -> dict[str, Any]:
         xs = chain(*self.quantities.values())
         stated = [{"quantity": to_source(x), "equals": to_source(right_side(self.model, x))} for x in xs]
-        return {"equations": stated}
+        return {"equations": stated, "model": describe(self.model)}
 
     def data(self) -> dict[str, Any]:
         """All the equations, and so the verdict on them all."""

@@ -18,8 +18,6 @@ from symmdp.syntax.term import Quantity, Term
 
 
 def answer(mdp: MDP, quantity: Quantity) -> Answer:
-    if (quantity.kind, quantity.policy) == ("occupancy", "*"):
-        raise InputError("an occupancy needs a policy; name one, as in occupancy^uniform")
     if quantity.kind == "pi":
         return _choice(mdp, quantity)
     found = value_of(mdp, quantity)

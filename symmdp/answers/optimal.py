@@ -9,6 +9,7 @@ from symmdp.algebra.cover import formula, is_formula
 from symmdp.answers.answer import Answer
 from symmdp.answers.choice import Ties, asked_states, choice
 from symmdp.answers.regions import regions_of
+from symmdp.answers.undecided import Undecided
 from symmdp.errors import LimitError
 from symmdp.explain.working import listed
 from symmdp.model import MDP
@@ -26,8 +27,11 @@ MAX_TRIED = 10_000  # by solving again, where some values are infinite or undefi
 
 
 def answer(mdp: MDP, quantity: Quantity) -> Answer:
-    if quantity.kind == "pi":
-        return _choice(mdp, quantity)
+    found = _choice(mdp, quantity) if quantity.kind == "pi" else _value(mdp, quantity)
+    return found if found.verdict == "verified" else Undecided(found)
+
+
+def _value(mdp: MDP, quantity: Quantity) -> Answer:
     value = formula(values(mdp, quantity), mdp.domain)
     average = quantity.kind == "gain"
     finding = judge(lambda: confirmed(mdp, average=average).check(quantity, value))

@@ -7,6 +7,7 @@ from symmdp.answers.table import Table
 from symmdp.answers.topics import answer, entries, is_whole, read, usual_questions
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.written import quoted
 from symmdp.syntax.term import Quantity
 
 
@@ -28,7 +29,9 @@ def solution(mdp: MDP, *quantities: str, method: str | None = None, tolerance: f
         from symmdp.answers.floats import approximate
 
         if quantities[1:] or method:
-            raise InputError("a tolerance gives the values of all the states, such as V or V*, and no working")
+            raise InputError(
+                "a tolerance gives the values of all the states, such as V or V*, and no working"
+            )
         return approximate(mdp, asked[0], tolerance)
     each = (
         q
@@ -44,8 +47,8 @@ def value(mdp: MDP, policy: Any = None, tolerance: float | None = None) -> Any:
     Parameters
     ----------
     policy
-        A policy's name, "uniform", a table or a function of the state. Left out, it is the model's own
-        policy or, where the model has none, an optimal one. A list has one policy for each decision in turn.
+        A policy's name, "uniform", "*" for an optimal one, a table or a function of the state. Left out, it
+        is the model's own policy or else an optimal one. A list has one policy for each decision in turn.
     tolerance
         Solve in floats, to within this error. Every parameter must then be fixed.
 
@@ -89,9 +92,12 @@ def occupancy(mdp: MDP, policy: Any = None) -> Table:
 
 def under(mdp: MDP, policy: Any, kind: str) -> tuple[MDP, Quantity]:
     """A quantity under a policy, and a model that knows the policy."""
+    if not isinstance(mdp, MDP):
+        raise InputError(f"{quoted(mdp)} is not a model; make one with load or MDP")
     if policy is None:
         return mdp, Quantity(kind)
     if isinstance(policy, str):
-        mdp.policy_named(policy)
+        if policy != "*":
+            mdp.policy_named(policy)
         return mdp, Quantity(kind, policy=policy)
     return mdp.replace(policy=policy), Quantity(kind)

@@ -12,14 +12,15 @@ from symmdp.formats import from_description, read_text
 from symmdp.formats.derivations import derivation_from, saved_field
 from symmdp.formats.files import VERSION, Source
 from symmdp.model import MDP
-from symmdp.proof.arithmetic import does_follow
+from symmdp.proof.arithmetic import does_follow, follows
 from symmdp.proof.context import Context
+from symmdp.proof.definitions import definition
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.verdict import Finding, Verdict, worst
+from symmdp.proof.verdict import Finding, Verdict, judge, worst
 from symmdp.render.document import Block, Document, Equations, Line, Paragraph
 from symmdp.render.subjects import stated, status, verdict
 from symmdp.syntax import parse, to_text
-from symmdp.syntax.term import Term, equation
+from symmdp.syntax.term import Quantity, Term, equation
 
 COMMENTS = "quantity", "verdict", "reason"  # the keys of a saved answer that claim nothing
 
@@ -54,7 +55,7 @@ class Verification(Display):
 
 
 def verify(path: Source) -> Verification:
-    """Check again the JSON of a proof or of some answers.
+    """Check again the JSON of a proof, of some answers or of Bellman equations.
 
     Examples
     --------
@@ -71,18 +72,18 @@ def verify(path: Source) -> Verification:
             raise InputError(f"this is not JSON: {error.msg.lower()}", error.lineno) from None
         except RecursionError:
             raise LimitError("this is nested too deeply to be a saved proof") from None
-        if not isinstance(data, dict) or not {"answers", "claim", "steps"} & data.keys():
-            raise InputError("this is not the JSON of symmdp prove or of symmdp solve")
+        if not isinstance(data, dict) or not {*CHECKS, "claim", "steps"} & data.keys():
+            raise InputError("this is not the JSON of symmdp prove, solve or bellman")
         if data.get("version", VERSION) != VERSION:
             raise InputError(
                 f"this is in format version {data['version']}, and symmdp reads version {VERSION}"
             )
-        if "answers" not in data:
+        if (key := next((key for key in CHECKS if key in data), None)) is None:
             mdp = from_description(data["model"]) if "model" in data else None
             return Verification((derivation_from(data, mdp),))
         mdp = from_description(saved_field(data, "model", object, "a file of answers"))
-        if not (answers := tuple(_answers(mdp, saved_field(data, "answers", list, "the file")))):
-            raise InputError("there are no answers here to check")
+        if not (answers := tuple(CHECKS[key](mdp, saved_field(data, key, list, "the file")))):
+            raise InputError(f"there are no {key} here to check")
         working = saved_field(data, "derivations", list, "the file", [])
         return Verification(tuple(derivation_from(entry, mdp) for entry in working), answers)
 
@@ -105,6 +106,21 @@ def _answers(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
             finding = replace(finding, reason=f"{said} {expected.get(key, 'none')}")
             finding = replace(finding, verdict="refuted") if finding.verdict == "verified" else finding
         yield true.quantity, finding
+
+
+def _equations(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
+    """Each right side is compared with the one that the checker builds from the saved model's rows."""
+    for number, entry in enumerate(entries, 1):
+        left, right = (saved_field(entry, key, str, f"equation {number}") for key in ("quantity", "equals"))
+        quantity, claimed = read(mdp, left), parse(right, mdp.vocabulary)
+        yield quantity, judge(_check_equation, mdp, quantity, claimed)
+
+
+def _check_equation(mdp: MDP, quantity: Quantity, right: Term) -> None:
+    follows(Context.of(mdp), (), equation(right, definition(mdp, quantity)))
+
+
+CHECKS = {"answers": _answers, "equations": _equations}
 
 
 def _is_equal(mdp: MDP, stated: object, true: Term) -> bool:

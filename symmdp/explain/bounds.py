@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from symmdp.algebra import Exact, to_term, variables
+from symmdp.algebra import Exact, evaluate, to_term, variables
 from symmdp.errors import InputError
 from symmdp.explain.equations import number, tidy
 from symmdp.explain.linear import times
@@ -32,6 +32,7 @@ from symmdp.syntax.term import (
     apply,
     cases,
     equation,
+    free_symbols,
     joined,
     term,
 )
@@ -121,12 +122,20 @@ class Bound:
             return [*some, (last, TRUE)]
         beyond = ">=" if self.op == "max" else "<="
         steady = (1 - self.gamma) * W  # the reward that is worth as much as ending at once
+        summed = self.summed(case)
+        if (
+            isinstance(self.T, Sym)
+            and self.gamma != ONE
+            and R != ZERO
+            and not free_symbols(summed) - {self.T}
+        ):
+            summed = times(to_term(evaluate(R / (1 - self.gamma))), 1 - self.gamma**self.T)
         if W == ZERO or region.implies(apply(beyond, R, steady)):
-            value = self.ending_last(case, self.summed(case))
+            value = self.ending_last(case, summed)
         elif region.implies(apply(beyond, steady, R)):
             value = W
         else:
-            value = self.either_ending(case, self.summed(case))
+            value = self.either_ending(case, summed)
         if isinstance(self.T, Sym) or (exact := region.value(value)) is None:
             return [(value, TRUE)]
         return [(min(to_term(exact), value, key=length) if variables(exact) else to_term(exact), TRUE)]

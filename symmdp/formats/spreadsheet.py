@@ -134,5 +134,6 @@ def _terminal(sources: Collection[Text], nexts: Collection[Text]) -> list[Text]:
     acting = dict.fromkeys(sources)
     terminal = [state for state in dict.fromkeys(nexts) if state not in acting]
     for state, meant in slips(terminal, acting):
-        raise refusal(f"the state {quoted(state)} has no action; did you mean {meant}?", state)
+        advice = f"did you mean {meant}? If not, give it a row that stays there and pays 0"
+        raise refusal(f"the state {quoted(state)} has no action; {advice}", state)
     return terminal

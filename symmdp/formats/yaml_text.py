@@ -28,8 +28,10 @@ class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[mi
         return True
 
 
-def parse_yaml(text: str) -> Any:
+def parse_yaml(text: str, open_brackets: bool = False) -> Any:
     """The document as `Entries`, `Listing` and `Text`, which are a dict, a list and a str with a `line`.
+
+    A comma inside brackets splits an entry. That is refused, unless the caller will mend `open_brackets`.
 
     >>> answers = parse_yaml("a: 0.1\\nb: [no]")
     >>> answers, answers["b"][0].line
@@ -37,7 +39,7 @@ def parse_yaml(text: str) -> Any:
     """
     try:
         events = yaml.parse(text, _Loader)
-        builder = _Builder(events)
+        builder = _Builder(events, open_brackets)
         documents = [builder.node(next(events), 0) for e in events if isinstance(e, yaml.DocumentStartEvent)]
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text) from None
@@ -59,8 +61,8 @@ def yaml_text(data: object) -> str:
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any]) -> None:
-        self.events = events
+    def __init__(self, events: Iterator[Any], open_brackets: bool) -> None:
+        self.events, self.open_brackets = events, open_brackets
         self.anchors: dict[str, tuple[Any, int]] = {}  # each with the number of entries in it
         self.size = self.repeated = 0
 
@@ -75,15 +77,21 @@ class _Builder:
         elif isinstance(event, yaml.AliasEvent):
             return self._alias(event.anchor, line)
         else:
-            children = list(self._children(depth + 1))
+            children = list(self._children(depth + 1, event.flow_style))
             node = Listing(children) if isinstance(event, yaml.SequenceStartEvent) else _entries(children)
             node.line = line
         if event.anchor:
             self.anchors[event.anchor] = node, self.size - before
         return node
 
-    def _children(self, depth: int) -> Iterator[Any]:
+    def _children(self, depth: int, commas_separate: bool) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            bare = commas_separate and isinstance(event, yaml.ScalarEvent) and not event.style
+            if bare and not self.open_brackets and event.value.count("(") > event.value.count(")"):
+                advice = 'close it, or put quotes round an entry that holds a comma, as in "(0, 1)"'
+                raise InputError(
+                    f"the bracket in {quoted(event.value)} is open; {advice}", event.start_mark.line + 1
+                )
             yield self.node(event, depth)
 
     def _alias(self, anchor: str, line: int) -> Any:

@@ -14,6 +14,7 @@ from symmdp.algebra import (
     to_term,
     variables,
 )
+from symmdp.algebra.piecewise import MIRRORED
 from symmdp.errors import InputError, LimitError, located
 from symmdp.model.narrowing import narrow
 from symmdp.model.ranges import REAL, Conditions, Ranges, below_one, check_discount, region_of, remaining
@@ -117,7 +118,8 @@ class Declarations:
         op = next((op for word, op in ASSUMPTIONS.items() if getattr(symbol, f"is_{word}", None)), None)
         if op is None or Region(own).implies(assumed := apply(op, Sym(name), 0)):
             return own
-        return (assumed, *(c for c in own if not Region([assumed]).implies(c)))
+        rest = [c for c in own if not Region([assumed]).implies(c)]
+        return (apply(MIRRORED[op], 0, Sym(name)), *rest) if rest else (assumed,)  # to read 0 < γ ≤ 1
 
     def _check_not_empty(self, conditions: Conditions) -> None:
         if region_of(conditions).is_empty() is False:

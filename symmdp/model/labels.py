@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import Enum
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from symmdp.errors import suggestion
@@ -29,15 +29,15 @@ def spelling(x: object) -> str:
 
 
 def unique_labels(*kinds: Collection[Hashable]) -> dict[Hashable, str]:
-    """A label for every name. Names of one kind that are spelt alike, as 1 and "1" are, get a suffix."""
-    labels: dict[Hashable, str] = {}
-    for names in kinds:
-        spelt = {name: spelling(name) for name in names}
-        spellings, taken = set(spelt.values()), {labels[name] for name in names if name in labels}
-        for name, text in spelt.items():
-            if name not in labels:
-                others = (f"{text}_{n}" for n in count(2) if f"{text}_{n}" not in spellings)
-                labels[name] = next(x for x in others if x not in taken) if text in taken else text
+    """A label for every name. Text is its own label, so where 1 and "1" are of one kind, 1 gets a suffix."""
+    labels: dict[Hashable, str] = {name: name for name in chain(*kinds) if type(name) is str}
+    members = [(set(names), {name for name in names if type(name) is str}) for names in kinds]
+    for name in chain(*kinds):
+        if name not in labels:
+            text, rivals = spelling(name), [taken for names, taken in members if name in names]
+            choices = chain([text], (f"{text}_{n}" for n in count(2)))
+            labels[name] = next(x for x in choices if not any(x in taken for taken in rivals))
+            for taken in rivals:
                 taken.add(labels[name])
     return labels
 
@@ -76,8 +76,9 @@ def slips(doubtful: Collection[str], names: Iterable[str]) -> Iterator[tuple[str
 
 
 def folded(name: str) -> str:
-    """A name without its case and spacing, except a space that parts two numbers."""
-    return re.sub(r"(?<!\d)[\s_]+|[\s_]+(?!\d)", "", name.casefold())
+    """A name without its case, its spacing and what cannot be seen. Two numbers stay apart."""
+    seen = "".join(c for c in name.casefold() if c.isprintable() or c.isspace())
+    return re.sub(r"(?<!\d)[\s_]+|[\s_]+(?!\d)|(?<=[a-z])-(?=[a-z])", "", seen)
 
 
 def _forms(name: str) -> list[str]:

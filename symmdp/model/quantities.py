@@ -36,9 +36,13 @@ def resolve(mdp: MDP, quantity: Quantity) -> Quantity:
 def named_policy(mdp: MDP, quantity: Quantity) -> str:
     """The mark of the quantity's policy, for a kind that has no optimal form."""
     if (mark := resolve(mdp, quantity).policy) in (None, "*"):
-        example = to_text(Quantity(quantity.kind, quantity.args, next(iter(mdp.policies), "uniform")))
+        example = example_under_a_policy(mdp, quantity)
         raise InputError(f"{quantity.kind} needs a policy; give the model one, or name one, as in {example}")
     return str(mark)
+
+
+def example_under_a_policy(mdp: MDP, quantity: Quantity) -> str:
+    return to_text(replace(quantity, policy=next(iter(mdp.policies), "uniform")))
 
 
 def is_best_in_the_dark(mdp: MDP, quantity: Quantity) -> bool:

@@ -130,4 +130,4 @@ def below_one(region: Region, discount: Exact) -> Region:
 
 def check_discount(value: Exact, written: object) -> None:
     if not isinstance(value, RationalFunction) and not 0 <= value <= 1:
-        raise refusal(f"the discount must lie between 0 and 1, but is {as_written(value, True)}", written)
+        raise refusal(f"the discount must lie between 0 and 1, but is {as_written(written)}", written)

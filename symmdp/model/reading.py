@@ -178,11 +178,7 @@ def _read_notation(mdp: MDP, given: Any) -> Notation:
 def rescaling_note(rescaled: Iterable[str]) -> list[str]:
     places = list(rescaled)
     where = "; ".join(places[:3]) + (" and others" if len(places) > 3 else "")
-    return (
-        [f"The probabilities of {where} missed 1 by rounding, and were divided by their sum."]
-        if places
-        else []
-    )
+    return [f"The probabilities of {where} missed 1 by rounding, and were rescaled."] if places else []
 
 
 def keywords_of(mdp: MDP) -> dict[str, Any]:

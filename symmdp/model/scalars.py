@@ -33,6 +33,7 @@ SIMPLE_NUMBER = re.compile(
     r"[-+]?(\d{1,40}/[1-9]\d{0,40}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,3})?)", re.ASCII
 )
 THOUSANDS = re.compile(r"(?<![\w.,])[1-9]\d{0,2},\d{3}(?!\d)")  # 1,250 is either of two numbers
+VALUES = ("oo", "undefined", "True", "False")
 
 
 class Scalars:
@@ -164,6 +165,8 @@ class Scalars:
 def name_of(key: object) -> str:
     """The name of a parameter, from its text or its SymPy symbol: γ is gamma."""
     name = canonical(key if isinstance(key, str) else getattr(key, "name", ""))
+    if name in VALUES:
+        raise refusal(f"{name} cannot name a parameter, since answers use it for a value", key)
     if name.rstrip("'").isidentifier():
         return name
     raise refusal(f"{quoted(key)} cannot name a parameter; use letters, digits and _, as in p or r_1", key)
@@ -203,12 +206,12 @@ def _has_decimals(x: object, tree: Term) -> bool:
 def _wrong_total(probabilities: list[Exact], written: Sequence[object], what: str) -> str:
     decimals = any("." in str(x) for x in written)
     shown = [as_written(x) for x in written[:8]] + ["…"] * (len(written) > 8)
-    working = f" ({' + '.join(shown)})" if len(shown) > 1 else ""
-    whole = total(probabilities)
+    working, whole = " + ".join(shown), total(probabilities)
     floats = all(isinstance(x, float | int) for x in written) and not variables(whole)
     amount = f"{float(as_fraction(whole)):.15g}" if floats and decimals else as_written(whole, decimals)
+    amount += f" ({working})" if working not in (amount, "") else ""
     advice = _rounding_advice(probabilities, written)
-    return f"the probabilities of {what} sum to {amount}{working}, not 1{advice}"
+    return f"the probabilities of {what} sum to {amount}, not 1{advice}"
 
 
 def _rounding_advice(probabilities: list[Exact], written: Sequence[object]) -> str:

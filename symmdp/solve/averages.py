@@ -66,7 +66,7 @@ def average(mdp: MDP, quantity: Quantity) -> list[Piece]:
     mark, s = mark_of(mdp, quantity), state_of(mdp, quantity)
     (i,) = places(mdp, mark, [s])
     if quantity.kind == "duration":
-        return Values(chain_of(mdp, mark), runs_of(mdp, mark, timed=True)).expectation({s: ONE})
+        return Values(chain_of(mdp, mark), runs_of(mdp, mark, timed=True), mdp.domain).expectation({s: ONE})
     if quantity.kind == "stationary":
         return _shares(mdp, mark, i)
     return [Piece(getattr(run, quantity.kind)[i], tuple(run.conditions)) for run in runs_of(mdp, mark)]

@@ -15,17 +15,17 @@ from symmdp.algebra import (
     Region,
     Vector,
     fixed_point,
-    relation,
     substitute,
     subtract,
     total,
 )
+from symmdp.algebra.cover import essential, inequality
 from symmdp.model import MDP
 from symmdp.model.certificate import LongRun
 from symmdp.model.quantities import pair_of, resolve, state_of
 from symmdp.solve.chain import Chain, expected_reward, induced_chain, left_out
 from symmdp.solve.longrun import ONE, ZERO, long_runs
-from symmdp.syntax.term import INFINITY, UNDEFINED, Quantity, joined
+from symmdp.syntax.term import INFINITY, UNDEFINED, Quantity, Term, joined
 
 Weights = Mapping[Hashable, Exact]
 
@@ -34,17 +34,19 @@ Weights = Mapping[Hashable, Exact]
 class Values:
     chain: Chain
     solution: Vector | list[LongRun]  # the second at discount 1
+    region: Region
 
     def expectation(self, weights: Weights, reward: Exact = ZERO) -> list[Piece]:
         """reward + Σ weight·V(state), by cases."""
         terms = [(self.chain.index[s], w) for s, w in weights.items()]
         if isinstance(v := self.solution, Vector):
             return [Piece(reward + total(w * v.numerators[i] for i, w in terms) / v.denominator)]
-        return [piece for run in v for piece in _limit(run, terms, reward)]
+        return [piece for run in v for piece in _limit(run, terms, reward, self.region)]
 
 
 def evaluate_chain(chain: Chain, gamma: Exact, region: Region) -> Values:
-    return Values(chain, long_runs(chain, region) if gamma == 1 else fixed_point(chain.r, gamma, chain.P))
+    solution = long_runs(chain, region) if gamma == 1 else fixed_point(chain.r, gamma, chain.P)
+    return Values(chain, solution, region)
 
 
 def chain_of(mdp: MDP, policy: str) -> Chain:
@@ -105,7 +107,10 @@ def swings(run: LongRun, terms: Sequence[tuple[int, Exact]]) -> list[Exact]:
     return [total(w * wave[k % len(wave)][i] for wave in run.waves for i, w in terms) for k in steps]
 
 
-def _limit(run: LongRun, terms: list[tuple[int, Exact]], reward: Exact) -> list[Piece]:
+def _limit(run: LongRun, terms: list[tuple[int, Exact]], reward: Exact, region: Region) -> list[Piece]:
+    def sign(x: Exact, op: str) -> Term:
+        return inequality(essential(x, region.where(*run.conditions)), op)
+
     point = run.point
     terms = [(i, substitute(w, point)) for i, w in terms]
     gain = total(w * run.gain[i] for i, w in terms)
@@ -113,11 +118,9 @@ def _limit(run: LongRun, terms: list[tuple[int, Exact]], reward: Exact) -> list[
     if isinstance(gain, Rational) and gain:
         return [Piece(INFINITY if gain > 0 else -INFINITY, level)]
     if gain:
-        pieces = [Piece(end, (*level, relation(gain, op))) for end, op in ((INFINITY, ">"), (-INFINITY, "<"))]
-        level += (relation(gain, "="),)
+        pieces = [Piece(end, (*level, sign(gain, op))) for end, op in ((INFINITY, ">"), (-INFINITY, "<"))]
+        level += (sign(gain, "="),)
     if offsets := [x for x in swings(run, terms) if x]:
-        pieces.append(
-            Piece(UNDEFINED, (*level, joined("or", dict.fromkeys(relation(x, "!=") for x in offsets))))
-        )
-        level += tuple(relation(x, "=") for x in offsets)
+        pieces.append(Piece(UNDEFINED, (*level, joined("or", dict.fromkeys(sign(x, "!=") for x in offsets)))))
+        level += tuple(sign(x, "=") for x in offsets)
     return [*pieces, Piece(substitute(reward, point) + total(w * run.bias[i] for i, w in terms), level)]

@@ -255,7 +255,7 @@ class Printer:
             )
             if self.target in (TEXT, SOURCE) and not lowered and re.fullmatch(r"\*|[^\W\d_]+", mark):
                 head += mark if mark == "*" else "^" + mark
-            elif self.target is TEXT and not lowered:
+            elif self.target in (TEXT, SOURCE) and not lowered:
                 head += "^{" + mark + "}"
             else:
                 head = self.below(head, mark, "below" if lowered and "_" not in letter else "above")

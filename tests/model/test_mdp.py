@@ -57,7 +57,7 @@ def test_no_simpler_fraction_is_as_near_to_a_long_float(x):
 def test_noisy_floats_are_rescaled_and_the_model_says_so(zero):
     mdp = sm.MDP(chain=[("s", "s", 0.1234567890123456), ("s", "s", 0.8765432109877), ("s", "s", zero)])
     assert sum(row.probability for row in mdp.rows) == 1
-    assert "divided by their sum" in mdp.notes[0]
+    assert "rescaled" in mdp.notes[0]
     assert mdp.replace(horizon=2).notes == mdp.notes
 
 
@@ -190,8 +190,8 @@ def test_any_hashable_is_a_state_with_a_label_of_its_own():
     Colour = enum.Enum("Colour", "red")
     states = [(0, 1), 1, "1", Colour.red, frozenset("ba"), None]
     mdp = sm.MDP([(s, None, s, 1, 0) for s in states])
-    assert mdp.vocabulary.states == ("(0, 1)", "1", "1_2", "red", "{a, b}", "None")
-    assert [mdp.state(label) for label in mdp.vocabulary.states if label != "1"] == [(0, 1), *states[2:]]
+    assert mdp.vocabulary.states == ("(0, 1)", "1_2", "1", "red", "{a, b}", "None")
+    assert [mdp.state(label) for label in mdp.vocabulary.states] == states
     assert [mdp.state(s) for s in states] == states
 
 

@@ -7,7 +7,7 @@ from itertools import count, product
 from symmdp.algebra import Rational, total
 from symmdp.errors import InputError
 from symmdp.formats.cassandra.tokens import ONE, Cells, Items, Tokens, within_limit
-from symmdp.model.scalars import as_fraction, as_written
+from symmdp.model.scalars import as_fraction, as_written, exact_float
 
 SLACK = Fraction(1, 10**5)  # a row that is this close to 1 is rescaled
 
@@ -107,6 +107,7 @@ def _read_place(tokens: Tokens, axes: tuple[Items, ...]) -> Place:
 
 
 def distribution(row: Cells, what: str, line: int, rescaled: list[str]) -> Cells:
+    """A row that nearly sums to 1 loses the noise of printed floats, or else is divided by its sum."""
     whole = total(row.values())
     if min(row.values()) < 0:
         raise InputError(f"{what} has the negative probability {as_written(min(row.values()), True)}", line)
@@ -115,4 +116,5 @@ def distribution(row: Cells, what: str, line: int, rescaled: list[str]) -> Cells
     if whole == 1:
         return row
     rescaled.append(what)
-    return {i: p / whole for i, p in row.items()}
+    meant = {i: exact_float(float(as_fraction(p))) for i, p in row.items()}
+    return meant if total(meant.values()) == 1 else {i: p / whole for i, p in row.items()}
