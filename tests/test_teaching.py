@@ -16,6 +16,7 @@ from matplotlib.text import Text
 from traitlets.config import Config
 
 import symmdp as sm
+from lectures.build import build
 from symmdp.checking.report import Check
 from symmdp.display import Display
 
@@ -35,13 +36,14 @@ def run(tmp_path, monkeypatch):
     shown = []
     # IPython would swallow an error in displaying an object, so that is left to `confirm`.
     monkeypatch.setattr(shell.display_formatter, "format", lambda x, **_: shown.append(x) or ({}, {}))
+    monkeypatch.setattr(Display, "__str__", lambda x: shown.append(x) or repr(x), raising=False)
 
     def run(source):
         shown.clear()
         before = dict(shell.user_ns)
         shell.run_cell(source).raise_error()
         named = [x for name, x in shell.user_ns.items() if x is not before.get(name)]
-        for x in shown:
+        for x in tuple(shown):
             if isinstance(x, Display):
                 x._repr_mimebundle_()
         for x in (*shown, *named):
@@ -88,6 +90,7 @@ FALSE_PROOF = "p = sm.Proof('1 = 2'); p.step('1 = 2')\n"
         ("sm.load('no such model')", sm.InputError),
         (FALSE_PROOF + "p.qed()", AssertionError),
         (FALSE_PROOF + "display(p.qed());", AssertionError),
+        (FALSE_PROOF + "print(p.qed())", AssertionError),
         (FALSE_PROOF + "unshown = p.qed()", AssertionError),
         ("sm.check(sm.load('cyclic'), 'V(S9) = 1')", AssertionError),
         ("sm.plot(sm.load('cyclic'), 'V').set_title('V (not verified)');", AssertionError),
@@ -102,3 +105,12 @@ def test_a_bad_cell_is_caught(run, source, error):
 def test_the_lectures_show_every_counterexample():
     shown = re.findall(r'sm\.prove\("(false-.+?)"', "".join(path.read_text("utf-8") for path in LECTURES))
     assert set(shown) == {name for name in sm.theorems() if name.startswith("false-")}
+
+
+def test_a_lecture_builds_to_a_page_with_its_code_and_to_slides_without(tmp_path):
+    source = tmp_path / "short.md"
+    source.write_text("# Short\n\n```python\nimport symmdp\nsymmdp.discounted_return([1, 2])\n```\n")
+    build(source, tmp_path)
+    page, slides = ((tmp_path / name).read_text("utf-8") for name in ("short.html", "short.slides.html"))
+    assert all(r"1 + 2 \gamma" in html and "✓ verified" in html for html in (page, slides))
+    assert "discounted_return" in page and "discounted_return" not in slides

@@ -24,6 +24,7 @@ RESPELT = {
     ")_": ") _ ",
 }
 WIDEST = 100  # characters of a formula and the reason beside it
+SHORT_REASON = 20  # stands beside any formula
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>&#36;</span>"}
 
 
@@ -90,7 +91,7 @@ class MarkdownWriter(Writer):
         for row, (left, (first, *rest)) in zip(rows, shown, strict=True):
             lines += [f"{left} & {first}", *(rf"& \qquad {{}} {line}" for line in rest)]
             if reason := self.reason(row.reason):
-                if length(row.reason) <= room:
+                if length(row.reason) <= max(room, SHORT_REASON):
                     lines[-1] += rf" && {reason}"
                 else:
                     lines.append(rf"& \qquad\qquad ({reason})")
