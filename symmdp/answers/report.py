@@ -60,7 +60,7 @@ class Report(Display):
     @property
     def finding(self) -> Finding:
         """On all that is shown."""
-        return worst(*(each.finding for each in (*self._shown(), *self._working[0])))
+        return worst(*(x.finding for x in self._shown()), *(x.finding for x in self._working[0]))
 
     @property
     def verdict(self) -> Verdict:
