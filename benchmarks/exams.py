@@ -2,11 +2,13 @@
 
 import os
 import subprocess
-import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from harness import SYMMDP, compare, process, report, seconds
 
 from symmdp.progress import tracked
@@ -25,17 +27,27 @@ def compile_all(sources: list[Path]) -> None:
         list(tracked(cores.map(pdflatex, sources), "pdflatex", len(sources)))
 
 
+def peak_memory(*command: object) -> float:
+    """In MB, sampled ten times a second. A page that processes share is counted once."""
+    running, peak = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL), 0
+    while running.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_full_info().pss for each in (running, *running.children(True))))
+        time.sleep(0.1)
+    return peak / 2**20
+
+
 def writing(folder: Path, variants: int) -> None:
     command = SYMMDP, "exam", EXAM, "--variants", variants, "-o"
-    ours, peak = process(*command, folder / "pdf", runs=1)
+    ours, _ = process(*command, folder / "pdf", runs=1)
     process(*command, folder / "tex", "--format", "latex", runs=1)
     sources = sorted(folder.glob("tex/*/*.tex"))
     theirs = seconds(lambda: compile_all(sources), runs=1)
     compare(f"{variants} variants, papers and solutions, on {CORES} cores", ours, "pdflatex", theirs, 5)
-    total = peak * (CORES + 1)
-    report("memory", f"{peak:.0f} MB in the largest process, so at most {total:.0f} MB in all", total < 500)
+    peak = peak_memory(*command, folder / "again")
+    report("memory of all its processes together", f"{peak:.0f} MB, target 500 MB", peak < 500)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as here:
-        writing(Path(here), int(sys.argv[1]) if sys.argv[1:] else 200)
+        writing(Path(here), 200)

@@ -89,8 +89,10 @@ def slipped(subject: Quantity, setting: Setting) -> Iterator[tuple[Mistake, Term
         yield mistake, side, value
 
 
-def consequences(subject: Quantity, setting: Setting) -> Iterator[tuple[Mistake, Values]]:
-    """The values that result from a mistake in every equation, and then from one in a single equation."""
+def consequences(
+    subject: Quantity, setting: Setting, singly: bool = True
+) -> Iterator[tuple[Mistake, Values]]:
+    """The values that result from a mistake in every equation, and then `singly` in each."""
     mdp = setting.mdp
     right = system([subject], lambda x: next(iter(model_equations(mdp, x)), None))
     if any(x not in right and model_equations(mdp, x) for each in right.values() for x in unknowns(each)):
@@ -103,7 +105,7 @@ def consequences(subject: Quantity, setting: Setting) -> Iterator[tuple[Mistake,
             for which, side in reversed(found)
             if which == mistake
         }
-        for changed in [made, *({x: made[x]} for x in made if len(made) > 1)] if made else ():
+        for changed in [made, *({x: made[x]} for x in made if singly and len(made) > 1)] if made else ():
             equations = system([subject], (right | changed).get)
             if values := solution(equations, setting):
                 yield mistake, values
@@ -125,8 +127,10 @@ def misread_return(statement: Apply, setting: Setting) -> Mistake | None:
     )
 
 
-def wrong_answers(mdp: MDP, quantity: Quantity) -> list[tuple[Mistake, Term]]:
+def wrong_answers(mdp: MDP, quantity: Quantity, singly: bool = True) -> list[tuple[Mistake, Term]]:
     """The different wrong values that common mistakes give to a quantity, each with the first such mistake.
+
+    A mistake is made in all the equations at once and, if `singly`, in each of them alone.
 
     >>> import symmdp as sm
     >>> from symmdp.syntax import parse, to_text
@@ -137,7 +141,7 @@ def wrong_answers(mdp: MDP, quantity: Quantity) -> list[tuple[Mistake, Term]]:
     setting, x = Setting(mdp, mdp.domain), Expansion(mdp)(quantity)
     assert isinstance(x, Quantity)
     sides = [*wrong_equations(mdp, x, everywhere=True), *wrong_returns(mdp, x)]
-    found = [(mistake, values[x]) for mistake, values in consequences(x, setting) if x in values]
+    found = [(mistake, values[x]) for mistake, values in consequences(x, setting, singly) if x in values]
     for mistake, side in sides:
         with suppress(Undecided, InputError):
             found.append((mistake, setting.exact(side, {})))

@@ -28,11 +28,11 @@ class Sheet:
         about = self.parts[part]
         if not working.strip():
             return None
-        vocabulary = Vocabulary(*(tuple(about[key]) for key in NAMES)) if "states" in about else GENERAL
         if "model" in about:
             mdp = from_description(about["model"]).at(about["at"])
             return check(mdp, working, solving=about.get("solving"), hint=True)
-        lines = read_lines(working, vocabulary, conditions=True)
+        names: dict[str, Any] = {key: tuple(own) for key, own in about.items()}
+        lines = read_lines(working, Vocabulary(**names) if names else GENERAL, conditions=True)
         items = tuple(
             Item((line.read or f"cannot be read: {line.fault}",), f"{line.number}.") for line in lines
         )

@@ -57,7 +57,7 @@ Fields = dict[str, Any]
 
 def read_exam(path: Source) -> Plan:
     with located(file=path):
-        exam = fields.entries(parse_yaml(read_text(path)), "an exam", EXAM)
+        exam = fields.entries(parse_yaml(read_text(path), open_brackets=True), "an exam", EXAM)
         if (version := exam.get("version", str(VERSION))) != str(VERSION):
             raise refusal(f"this is version {version} of the format, and only {VERSION} can be read", version)
         nodes = list(as_list(exam.get("questions", []), "questions", "[{model: cyclic, ask: V(S0)}]"))

@@ -122,7 +122,7 @@ class Ask(Task):
     def wrong(self, mdp: MDP, right: Expected) -> Iterator[WrongAnswer]:
         assert isinstance(right.subject, Quantity)
         if right.subject.kind != "pi":
-            yield from (mistaken(*each) for each in wrong_answers(mdp, right.subject))
+            yield from (mistaken(*each) for each in wrong_answers(mdp, right.subject, singly=False))
 
     def wording(self, mdp: MDP) -> Words:
         first, *rest = (requested(mdp, x) for x in self.asked)
