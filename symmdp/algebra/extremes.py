@@ -6,12 +6,13 @@ Both can be added and scaled like exact values, and a result that needs neither 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from symmdp.algebra.rational import Exact, Rational, RationalFunction, size
-from symmdp.algebra.spline import Spline
+from symmdp.algebra.rational import Exact, Rational, RationalFunction, size, total
+from symmdp.algebra.spline import Spline, combination
 from symmdp.algebra.textbook import to_term
 from symmdp.syntax.term import Apply, Term, joined
 
@@ -69,8 +70,15 @@ def value_term(x: Value, decimals: bool = False) -> Term:
     return x.term(decimals) if isinstance(x, Spline | Mixture) else to_term(x, decimals)
 
 
+def weighted(terms: Sequence[tuple[Exact, Value]]) -> Value:
+    """Σ weight·value."""
+    if any(isinstance(x, Spline) for _, x in terms):
+        return combination(terms)
+    return total(x * weight for weight, x in terms)
+
+
 def minus(x: Value, y: Value) -> Value:
-    return x + y * Rational(-1)
+    return weighted([(Rational(1), x), (Rational(-1), y)])
 
 
 def length(x: Value) -> int:

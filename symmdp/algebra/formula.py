@@ -78,6 +78,12 @@ def values(formula: Formula) -> list[Exact]:
     return [value for part in formula.parts for value in values(part)]
 
 
+def rewritten(formula: Formula, change: Callable[[Sign], Formula]) -> Formula:
+    if isinstance(formula, Sign):
+        return change(formula)
+    return Junction(formula.every, tuple(rewritten(part, change) for part in formula.parts))
+
+
 def satisfied(formula: Formula, sign: Callable[[Exact], int]) -> bool:
     if isinstance(formula, Sign):
         return sign(formula.value) in formula.signs

@@ -75,8 +75,11 @@ class Order:
     def is_best(self, x: Value, options: Sequence[Value]) -> bool:
         """Whether x is everywhere one of the options, and everywhere as good as each."""
         if self._hull:
-            attained = all(f in others for _, (f, *others) in aligned([x, *options], self._hull))
-            return attained and all(self.is_as_good(x, y) for y in options)
+            wrong = 1 if self.least else -1
+            return all(
+                f in others and not any(wrong in span.signs(f - g) for g in others if g != f)
+                for span, (f, *others) in aligned([x, *options], self._hull)
+            )
         kept: Sequence[Value] = [x]
         if isinstance(x, Mixture) and x not in options:
             inner = next(iter(x.weights)).options

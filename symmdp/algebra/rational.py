@@ -5,9 +5,11 @@ The form is canonical. A function that turns out constant is a `Rational`, so `=
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from math import prod
+from operator import getitem
 from typing import Any, TypeAlias
 
 from flint import fmpq as Rational
@@ -201,9 +203,32 @@ def substitute(x: Exact, point: Point) -> Exact:
     values = [point[name] if name in point else variable(name) for name in x.names]
     if len(values) == 1 and isinstance(values[0], _NUMBERS):
         return Rational(x.num(values[0])) / x.den(values[0])
+    if all(isinstance(point.get(name, 0), _NUMBERS) for name in x.names):
+        return _with_numbers(x, point)
 
     def at(poly: Polynomial) -> Exact:
         terms = monomials(poly).items()
         return total(prod((v**k for v, k in zip(values, ks, strict=True) if k), start=c) for ks, c in terms)
 
     return at(x.num) / at(x.den)
+
+
+def _with_numbers(x: RationalFunction, point: Point) -> Exact:
+    """In whole numbers: pᵏqᵈ⁻ᵏ stands for (p/q)ᵏ, above the line and below it."""
+    rest = tuple(name for name in x.names if name not in point)
+    kept = [i for i, name in enumerate(x.names) if name not in point]
+    tables = []
+    for name, d in zip(x.names, map(max, degrees(x.num), degrees(x.den)), strict=True):
+        p, q = (v := point.get(name, 1)).numerator, v.denominator
+        tables.append([p**k * q ** (d - k) for k in range(d + 1)])
+
+    def at(poly: Polynomial) -> dict[Powers, int]:
+        found: dict[Powers, int] = defaultdict(int)
+        for powers, c in poly.terms():
+            found[tuple(int(powers[i]) for i in kept)] += prod(map(getitem, tables, powers), start=c)
+        return found
+
+    above, below = at(x.num), at(x.den)
+    if not any(below.values()):
+        raise ZeroDivisionError("a pole")
+    return ratio(rest, build(rest, above), build(rest, below)) if rest else Rational(above[()], below[()])

@@ -100,6 +100,10 @@ class Span(Region):
         """Each sign that a function of the parameter takes here, with None for a pole."""
         if not isinstance(x, RationalFunction):
             return frozenset([sign_at(x, x)])
+        if len(x.num) == 2 and len(x.den) == 1 and self.low is not None and self.high is not None:
+            left, right = sign_at(x, self.low), sign_at(x, self.high)  # they settle a straight line
+            if left * right > 0 or (left * right == 0 and not any(self.closed)):
+                return frozenset([left or right])
         if x not in self._seen:
             parts = self.cut(zeros) if (zeros := self.zeros(x)) or any(self.closed) else [self]
             points = [part.sample for part in parts]

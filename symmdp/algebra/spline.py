@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from operator import add, mul
 
-from symmdp.algebra.rational import Exact
-from symmdp.algebra.roots import Real, real_to_term, sign_at
+from symmdp.algebra.rational import Exact, Rational, dot
+from symmdp.algebra.roots import Real, sign_at
 from symmdp.algebra.spans import Span
 from symmdp.algebra.textbook import to_term
-from symmdp.syntax.term import Sym, Term, apply, cases, joined
+from symmdp.syntax.term import Term, cases
+
+ONE = Rational(1)
 
 
 @dataclass(frozen=True)
@@ -24,22 +25,26 @@ class Spline:
     pieces: tuple[Exact, ...]
 
     def __add__(self, other: Spline | Exact) -> Spline | Exact:
-        return self._combined(add, other)
+        return combination([(ONE, self), (ONE, other)])
 
     def __mul__(self, other: Exact) -> Spline | Exact:
-        return self._combined(mul, other)
+        return other and Spline(self.name, self.knots, tuple(piece * other for piece in self.pieces))
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def _combined(self, op: Callable[[Exact, Exact], Exact], other: Spline | Exact) -> Spline | Exact:
-        spans = aligned([self, other], Span(self.name, None, None))
-        return spliced(self.name, ((span.high, op(f, g)) for span, (f, g) in spans))
-
     def term(self, decimals: bool = False) -> Term:
-        x, knots = Sym(self.name), [real_to_term(knot) for knot in self.knots]
-        inner = (joined("and", [apply("<", low, x), apply("<=", x, high)]) for low, high in pairwise(knots))
-        conditions = [apply("<=", x, knots[0]), *inner, apply(">", x, knots[-1])]
-        return cases(zip((to_term(piece, decimals) for piece in self.pieces), conditions, strict=True))
+        spans = (Span(self.name, *ends, (False, True)) for ends in pairwise([None, *self.knots, None]))
+        return cases(
+            (to_term(f, decimals), span.condition) for f, span in zip(self.pieces, spans, strict=True)
+        )
+
+
+def combination(terms: Sequence[tuple[Exact, Spline | Exact]]) -> Spline | Exact:
+    """Σ weight·f, where some f is a spline."""
+    weights, functions = zip(*terms, strict=True)
+    name = next(f.name for f in functions if isinstance(f, Spline))
+    spans = aligned(functions, Span(name, None, None))
+    return spliced(name, ((span.high, dot(zip(weights, pieces, strict=True))) for span, pieces in spans))
 
 
 def spliced(name: str, spans: Iterable[tuple[Real | None, Exact]]) -> Spline | Exact:
@@ -53,29 +58,27 @@ def spliced(name: str, spans: Iterable[tuple[Real | None, Exact]]) -> Spline | E
 
 def aligned(functions: Sequence[Spline | Exact], within: Span) -> Iterator[tuple[Span, list[Exact]]]:
     """The open spans between the knots of all the functions, with the piece of each function there."""
-    splines = [f if isinstance(f, Spline) else Spline(within.name, (), (f,)) for f in functions]
-    places, low = [0] * len(splines), within.low
-    while True:
-        ahead = {j: f.knots[places[j]] for j, f in enumerate(splines) if places[j] < len(f.knots)}
-        high = min(ahead.values(), default=within.high)
-        yield Span(within.name, low, high), [f.pieces[i] for f, i in zip(splines, places, strict=True)]
-        if not ahead:
-            return
-        for j, knot in ahead.items():
-            places[j] += knot == high
-        low = high
+    later = [iter(f.pieces if isinstance(f, Spline) else [f]) for f in functions]
+    knots = [(knot, j) for j, f in enumerate(functions) if isinstance(f, Spline) for knot in f.knots]
+    low, pieces = within.low, [next(own) for own in later]
+    for knot, j in sorted(knots):
+        if knot != low:
+            yield Span(within.name, low, knot), pieces.copy()
+        low, pieces[j] = knot, next(later[j])
+    yield Span(within.name, low, within.high), pieces
 
 
 def upper_envelope(f: Spline | Exact, g: Spline | Exact, within: Span) -> Spline | Exact:
     """max(f, g)."""
-    return spliced(
-        within.name,
-        (
-            (part.high, a if sign_at(a - b, part.sample) >= 0 else b)
-            for span, (a, b) in aligned([f, g], within)
-            for part in span.cut(span.zeros(a - b))[::2]
-        ),
-    )
+    found: list[tuple[Real | None, Exact]] = []
+    for span, (a, b) in aligned([f, g], within):
+        signs = span.signs(gap := a - b)
+        if {-1, 1} <= signs:
+            parts = span.cut(span.zeros(gap))[::2]
+            found += [(part.high, a if sign_at(gap, part.sample) > 0 else b) for part in parts]
+        else:
+            found.append((span.high, b if -1 in signs else a))
+    return spliced(within.name, found)
 
 
 def piece_at(f: Spline | Exact, x: Real) -> Exact:

@@ -14,7 +14,7 @@ from symmdp.answers.optimal import confirmed, idle_actions
 from symmdp.answers.regions import PolicyRegion, regions_of
 from symmdp.answers.report import Report
 from symmdp.answers.table import Table
-from symmdp.errors import InputError
+from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
 from symmdp.proof.verdict import Finding, judge
 from symmdp.solve.optimal import actions
@@ -61,15 +61,20 @@ class Best(Table):
     def _ties(self) -> Ties:
         return {s: actions(self.model, s) for s in asked_states(self.model, BEST_ACTIONS)}
 
+    def _confirmed(self) -> MDP:
+        if self.verdict != "verified":
+            raise LimitError(f"the optimal policy is undecided: {self.finding.reason}")
+        return self.model
+
     @property
     def regions(self) -> list[PolicyRegion]:
         """The parts of the range, each with its `condition`, `policy`, tied `actions` and `values`."""
-        return regions_of(self.model)
+        return regions_of(self._confirmed())
 
     @cached_property
     def breakpoints(self) -> list[Any]:
         """The values of the one free parameter, ascending, on whose two sides the optimal actions differ."""
-        return breakpoints(self.model, self._ties)
+        return breakpoints(self._confirmed(), self._ties)
 
     @property
     def policy(self) -> dict[Hashable, Hashable]:
@@ -85,12 +90,12 @@ class Best(Table):
     @property
     def actions(self) -> dict[Hashable, tuple[Hashable, ...] | None]:
         """All the actions with Q* = V* in each state, or None where V* is undefined."""
-        return steady_actions(self.model, self._ties)
+        return steady_actions(self._confirmed(), self._ties)
 
     @property
     def idle(self) -> dict[Hashable, tuple[Hashable, ...]]:
         """The actions that tie at discount 1, but that no optimal deterministic policy takes."""
-        return idle_actions(self.model, self._ties)
+        return idle_actions(self._confirmed(), self._ties)
 
     @cached_property
     def blackwell(self) -> dict[Hashable, Hashable]:

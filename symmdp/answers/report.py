@@ -19,7 +19,19 @@ from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding, Verdict, worst
 from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph
 from symmdp.render.subjects import status, working
-from symmdp.syntax.term import Num, Quantity, Sym, Term, Words, apply, branches, equation, joined, operands, subterms
+from symmdp.syntax.term import (
+    Num,
+    Quantity,
+    Sym,
+    Term,
+    Words,
+    apply,
+    branches,
+    equation,
+    joined,
+    operands,
+    subterms,
+)
 
 MAX_SHOWN = 150  # answers; of more, only the first few are displayed
 FIRST_FEW = 8

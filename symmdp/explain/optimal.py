@@ -125,7 +125,7 @@ class _Optimum(Working):
         said = (
             "No action improves on this policy"
             if policies == 1
-            else "Each is best where no action improves on it"
+            else "Each policy is optimal where no action improves on it"
         )
         if average or not isinstance(optimum(self.model)[0].best, Total):
             return (f"{said}{', so it is optimal' * (policies == 1)}",)

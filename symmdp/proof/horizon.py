@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from symmdp.algebra import Exact, Rational, Real, total, written
 from symmdp.algebra.cover import is_formula
-from symmdp.algebra.extremes import Value, minus, value_term
+from symmdp.algebra.extremes import Value, minus, value_term, weighted
 from symmdp.algebra.order import Ties
 from symmdp.algebra.recurrence import Recurrence
 from symmdp.algebra.spans import switches
@@ -33,7 +33,8 @@ class Sums:
             return ZERO
         taken = self.moves[s][a]
         now = Rational(int(s in self.counted)) if self.counted else total(p * r for p, r, _ in taken)
-        return now + self.mdp.discount * total(p * self.of_state(k - 1, next) for p, _, next in taken)
+        later = [(self.mdp.discount * p, self.of_state(k - 1, next)) for p, _, next in taken]
+        return weighted([(Rational(1), now), *later])
 
     def _needs(self, s: Hashable) -> list[Hashable]:
         return [move.next for a in self.choices.get(s, ()) for move in self.moves[s][a]]

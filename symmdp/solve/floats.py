@@ -5,7 +5,8 @@ The search is modified policy iteration, and the bound rests only on one last ap
 - Below γ = 1, ‖V − V*‖ ≤ ‖TV − V‖/(1 − γ).
 - At γ = 1, if TU < U and TL > L then L ≤ V* ≤ U. By the first, a policy that may never end is worth −∞ and
   none is worth more than U; by the second, the greedy policy for L ends, and is worth at least L. They are
-  found by solving the model with a small margin added to every reward, and then taken off.
+  found by solving the model with a small margin added to every reward, and then taken off. A set of
+  states that can be circled for nothing is first merged into one.
 - Over a horizon the only error is rounding, which is carried from sweep to sweep.
 """
 
@@ -13,11 +14,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from symmdp.errors import InputError, LimitError
 from symmdp.progress import tracked
-from symmdp.solve.sparse import Floats, Indices, Operator, first_best
+from symmdp.solve.sparse import Floats, Indices, Operator, approaching, distances
 
 MAX_PRODUCTS = 5e10  # of a probability and a value
 OVERHEAD = 10_000  # products that a sweep counts as, however small the model
@@ -83,18 +83,26 @@ def _first_guess(T: Operator) -> Floats:
     pay, n = np.where(T.ends, T.reward * (1 - T.gamma), T.reward), T.ahead.shape[1]
     guess, excess, slope = np.full(n, pay.min()), pay - np.median(pay[::SAMPLED]), SLOPE * T.scale
     if np.count_nonzero(abs(excess) <= slope) > len(pay) / 2:
-        guess -= slope * np.minimum(_distances(T.moves, T.owner[excess > slope]), n)
+        guess -= slope * np.minimum(distances(T.moves(), T.owner[excess > slope]), n)
     return guess / (1 - T.gamma)
 
 
 def _undiscounted(T: Operator, tolerance: float) -> Solution:
+    from symmdp.solve.resting import merger_of
+
+    merger = merger_of(T)
+    values, bound, (rows,) = _bracketed(merger.operator, tolerance)
+    return Solution(values[merger.place], bound, [merger.policy(rows)])
+
+
+def _bracketed(T: Operator, tolerance: float) -> Solution:
     rows = _towards_an_end(T)
     margin = max(tolerance / 1000, 16 * T.rounding(T.value_of(rows)))
     found = Solution(T.reward[rows], np.inf, [rows])
     while True:
         sides = []
         for shift in (margin, -margin):
-            shifted = replace(T, reward=T.reward + shift * ~T.ends, scale=T.scale + margin)
+            shifted = replace(T, reward=T.reward + shift, scale=T.scale + margin)
             V, residual, rows = _improve(shifted, margin / 2, _solved(shifted, rows))
             if not residual * SLACK < margin:
                 return found
@@ -139,29 +147,17 @@ def _gain(T: Operator, rows: Indices, change: Floats, goal: float) -> Floats:
 
 
 def _solved(T: Operator, rows: Indices, V: Floats | None = None) -> Floats:
-    if T.gamma == 1 and not np.isfinite(_distances(T.ahead[rows], T.owner[T.ends])).all():
+    if T.gamma == 1 and not np.isfinite(distances(T.ahead[rows], np.flatnonzero(T.ends[rows]))).all():
         raise _no_guarantee("a policy can go on for ever and lose next to nothing")
     return T.value_of(rows, V)
 
 
 def _towards_an_end(T: Operator) -> Indices:
-    """A policy that is sure to end: each row can bring the end nearer, and does so most on average."""
-    distance = _distances(T.moves, T.owner[T.ends])
+    """A policy that is sure to end."""
+    distance = distances(T.moves(), T.owner[T.ends])
     if not np.isfinite(distance).all():
         raise _no_guarantee("from some state no terminal state is reached")
-    moves = T.ahead.tocoo()
-    nearer = T.ends.copy()
-    nearer[moves.row[(distance[moves.col] < distance[T.owner[moves.row]]) & (moves.data > 0)]] = True
-    return first_best(np.where(nearer, -(T.ahead @ distance), -np.inf), T.owner)[1]
-
-
-def _distances(moves: csr_array, targets: Indices) -> Floats:
-    """The fewest moves from each state to one of the targets."""
-    from scipy.sparse.csgraph import dijkstra
-
-    back = moves.T.tocsr()
-    back.eliminate_zeros()
-    return dijkstra(back, indices=targets, unweighted=True, min_only=True)
+    return approaching(T, np.ones_like(T.ends), distance)
 
 
 def _no_guarantee(cause: str) -> InputError:

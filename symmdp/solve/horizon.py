@@ -8,16 +8,15 @@ from V_0 = 0. A terminal state has its own value for every k.
 from collections.abc import Hashable
 
 from symmdp.algebra import Rational, reachable, total
-from symmdp.algebra.extremes import Value, minus
+from symmdp.algebra.extremes import Value, minus, weighted
 from symmdp.algebra.order import Ties
 from symmdp.algebra.recurrence import Recurrence
 from symmdp.errors import InputError
-from symmdp.model import MDP, Outcome, Policy
+from symmdp.model import MDP, Policy
 from symmdp.model.quantities import pair_of, resolve, state_of, steps_of
-from symmdp.solve.chain import backup
 from symmdp.syntax.term import Quantity
 
-ZERO = Rational(0)
+ZERO, ONE = Rational(0), Rational(1)
 
 
 class Induction:
@@ -28,10 +27,11 @@ class Induction:
         self.V = Recurrence(self._successors, self._value)
 
     def Q(self, k: int, s: Hashable, a: Hashable) -> Value:
-        outcomes = self.mdp.outcomes[s][a]
-        if self.counted:
-            outcomes = tuple(Outcome(next, p, Rational(int(s in self.counted))) for next, p, _ in outcomes)
-        return backup(outcomes, self.mdp.discount, lambda next: self.V(k - 1, next)) if k else ZERO
+        if k == 0:
+            return ZERO
+        outcomes, gamma = self.mdp.outcomes[s][a], self.mdp.discount
+        now = Rational(int(s in self.counted)) if self.counted else total(p * r for _, p, r in outcomes)
+        return weighted([(ONE, now), *((gamma * p, self.V(k - 1, next)) for next, p, _ in outcomes)])
 
     def actions(self, s: Hashable) -> list[Hashable]:
         """Those that may be taken."""

@@ -7,7 +7,7 @@ a deciding function on each side, and with several, wherever their signs allow. 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, product
+from itertools import chain, count, product
 from math import prod
 from typing import NamedTuple
 
@@ -28,10 +28,11 @@ from symmdp.algebra.cover import beyond, essential, inequality, simplest, union
 from symmdp.algebra.spans import hull, line
 from symmdp.errors import LimitError
 from symmdp.model.certificate import Optimum
+from symmdp.progress import tracked
 from symmdp.solve.choices import ZERO, Choices, Decisions, guess
 from symmdp.solve.criteria import Discounted, Evaluation, improved
 from symmdp.solve.longrun import solved_for
-from symmdp.syntax.term import Term, operands
+from symmdp.syntax.term import Term, operands, subterms
 
 MAX_SWEPT = 2_000_000_000  # states × pairs of state and action × the square of a closed form's length
 MAX_REGIONS = 100  # over several parameters
@@ -133,7 +134,9 @@ def _improved_at(choices: Choices, criterion: Criterion, end: Span, start: Decis
 def _explore(choices: Choices, criterion: Criterion, names: list[str]) -> list[Solved]:
     """Several parameters: each new region is found at a point that the earlier ones leave out."""
     region, found = choices.region, list[Solved]()
-    while not region.implies(covered := union((where for where, _ in found), region)):
+    for _ in tracked(count(), "Finding the regions"):
+        if region.implies(covered := union((where for where, _ in found), region)):
+            break
         if (point := region.counterexample(covered)) is None or len(found) == MAX_REGIONS:
             if criterion is Discounted and prod(map(len, choices.options)) <= MAX_REGIONS:
                 return list(_every_policy(choices))
@@ -160,7 +163,11 @@ def _extent(best: Evaluation, region: Region) -> Region:
 
 
 def _shortened(part: Region, region: Region) -> Region:
-    return region.where(*operands(simplest([part], region), "and")) if beyond(part, region) else region
+    """Most conditions follow from a few short ones, and it is far quicker to ask that of a few."""
+    few = region
+    for condition in sorted(beyond(part, region), key=lambda condition: len(list(subterms(condition)))):
+        few = few if few.implies(condition) else few.where(condition)
+    return region.where(*operands(simplest([few], region), "and"))
 
 
 def _every_policy(choices: Choices) -> Iterator[Solved]:

@@ -35,17 +35,18 @@ class Operator:
     owner: Indices  # the state of each row, ascending
     noise: float
     scale: float
+    stakes: Floats | None = None  # at γ = 1, each row's expected |reward|
 
     @cached_property
     def ends(self) -> NDArray[np.bool_]:
         """For each row, whether it leads nowhere."""
         return np.diff(self.ahead.indptr) == 0
 
-    @property
-    def moves(self) -> csr_array:
-        """From state to state, by any of its rows."""
-        n, P = self.ahead.shape[1], self.ahead
-        return csr_array((P.data, P.indices, P.indptr[self.owner.searchsorted(np.arange(n + 1))]), (n, n))
+    def moves(self, allowed: NDArray[np.bool_] | None = None) -> csr_array:
+        """From state to state, by any of its rows, or of those that are allowed."""
+        n = self.ahead.shape[1]
+        P, owner = (self.ahead, self.owner) if allowed is None else (self.ahead[allowed], self.owner[allowed])
+        return csr_array((P.data, P.indices, P.indptr[owner.searchsorted(np.arange(n + 1))]), (n, n))
 
     def following(self, rows: Indices) -> csr_array | dia_array:
         """γP for these rows. A grid's has few diagonals, and multiplies twice as fast in single precision."""
@@ -83,7 +84,8 @@ class Operator:
         from scipy.sparse.linalg import lgmres, spsolve
 
         system, reward = eye_array(len(rows), format="csr") - self.ahead[rows], self.reward[rows]
-        moving = np.flatnonzero(~self.ends[rows])
+        if not len(moving := np.flatnonzero(~self.ends[rows])):
+            return reward
         inner = system[moving][:, moving].tocoo()
         place = np.argsort(reverse_cuthill_mckee(inner.tocsr()))
         if len(rows) * float(abs(place[inner.row] - place[inner.col]).max(initial=0)) ** 2 < MAX_FACTORED:
@@ -103,6 +105,23 @@ def first_best(values: Floats, owner: Indices) -> tuple[Floats, Indices]:
     return best, places
 
 
+def distances(moves: csr_array, targets: Indices) -> Floats:
+    """The fewest moves from each state to one of the targets."""
+    from scipy.sparse.csgraph import dijkstra
+
+    back = moves.T.tocsr()
+    back.eliminate_zeros()
+    return dijkstra(back, indices=targets, unweighted=True, min_only=True)
+
+
+def approaching(T: Operator, allowed: NDArray[np.bool_], distance: Floats) -> Indices:
+    """In each state, the allowed row that can lessen the distance, and that does so most on average."""
+    rows, ahead = T.ahead.nonzero()
+    nearer = T.ends.copy()
+    nearer[rows[distance[ahead] < distance[T.owner[rows]]]] = True
+    return first_best(np.where(nearer & allowed, -(T.ahead @ distance), -np.inf), T.owner)[1]
+
+
 def operator_of(mdp: MDP, policy: Policy | None) -> Operator:
     """With a policy each state has one row, and otherwise one for each action."""
     if mdp.parameters:
@@ -120,12 +139,14 @@ def operator_of(mdp: MDP, policy: Policy | None) -> Operator:
         raise InputError("the rewards of this model are too large for floats; scale them down")
     options = np.maximum(np.diff(columns.first_pair), 1)
     owner, terms = np.repeat(np.arange(n), options), int(np.diff(first_row).max())
+    stakes = csr_array((p * abs(r), *layout), shape) @ ones if gamma == 1 else None
     if policy is not None:
         weights = policy_matrix(mdp, policy)
         mixed = int(np.diff(weights.indptr).max())
         P, reward, owner, terms = weights @ P, weights @ reward, np.arange(n), terms * mixed + mixed
+        stakes = None if stakes is None else weights @ stakes
     noise = (2 * terms + 6) * ROUNDING + defect
-    return Operator(gamma, gamma * P, -reward if mdp.minimise else reward, owner, noise, float(scale))
+    return Operator(gamma, gamma * P, -reward if mdp.minimise else reward, owner, noise, float(scale), stakes)
 
 
 def policy_matrix(mdp: MDP, policy: Policy) -> csr_array:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from symmdp.syntax.symbols import GREEK, PIECES, Target, fill, latex_words, typst_string
 
 SYMBOL = re.compile(r"([A-Za-z]+)(?:(\d+)|_([A-Za-z]+|[0-9]+))?('*)")
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")  # for the policies π₁, π₂ and so on
 
 
 def digits(n: int) -> str:
@@ -52,6 +53,7 @@ def symbol(name: str, target: Target, font: str = "letters") -> str:
     elif len(stem) > 1:
         stem = word(stem, target, font)
     if target is Target.TEXT:
+        number = number.translate(LOWERED) if stem == "π" else number
         return stem + number + (subscript and "_" + GREEK.get(subscript, subscript)) + primes
     if below := number or subscript:
         below = below if below.isdigit() or len(below) == 1 else symbol(below, target, "word")

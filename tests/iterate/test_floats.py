@@ -1,4 +1,5 @@
 import json
+import random
 from fractions import Fraction
 
 import numpy as np
@@ -68,7 +69,6 @@ def test_a_partial_policy():
         (1, "0.999999999999999", 1, "too near 1"),
         (0, 0.9, 0, "positive number"),
         (0, 0.9, float("nan"), "positive number"),
-        (0, 1, 1e-6, "go on for ever"),
         (1, 1, 1e-6, "go on for ever"),
     ],
 )
@@ -76,6 +76,24 @@ def test_refusals(idle, discount, tolerance, message):
     mdp = sm.MDP([("s", "idle", "s", 1, idle), ("s", "go", END, 1, -1)], terminal=[END], discount=discount)
     with pytest.raises(sm.InputError, match=message):
         sm.optimal(mdp, tolerance=tolerance)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_discount_one_with_free_cycles(seed):
+    """Moves are free or cost 1, and only an ending pays. The policy must not circle where leaving is better."""
+    rng, ends = random.Random(seed), {"win": 2, "lose": -1}
+    rows = [
+        (s, a, rng.choice([*range(5), *range(5), *ends]), p, rng.choice([0, 0, 0, 0, -1]))
+        for s in range(5)
+        for a in "ab"
+        for p in rng.choice([[1], [0.5, 0.5]])
+    ]
+    rows += [(s, "quit", end, 0.5, -3) for s in range(5) for end in ends]
+    mdp = sm.MDP(rows, terminal=ends, discount=1)
+    best = sm.optimal(mdp, tolerance=1e-8)
+    assert_within_bound(best, sm.optimal(mdp), 1e-8)
+    assert_within_bound(best, sm.value(mdp, best.policy), 1e-8)
+    assert_within_bound(sm.value(mdp, best.policy, 1e-8), sm.optimal(mdp), 1e-8)
 
 
 def test_a_model_that_never_ends_is_refused_at_discount_one():

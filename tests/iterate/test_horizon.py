@@ -115,7 +115,7 @@ def test_a_long_horizon_is_summarised():
 
 
 def test_the_checker_notices_a_broken_solver(monkeypatch):
-    monkeypatch.setattr(horizon, "backup", lambda outcomes, gamma, V: sum(p * r for _, p, r in outcomes))
+    monkeypatch.setattr(horizon, "weighted", lambda terms: terms[0][1])
     assert sm.ask(racecar(), "V*_2(cool)").verdict == "refuted"
 
 

@@ -125,6 +125,11 @@ def test_too_many_rival_policies_leave_the_verdict_unknown():
     rows = [(i, f"to{j}", j, j - i) for i in range(6) for j in range(6) if i != j]
     found = sm.ask(episodic(*rows, discount=1), "V*(0)")
     assert found.verdict == "unknown" and "limit of 1,000" in found.finding.reason
+    assert found.data()["answers"][0]["exact"] == "undecided" and "V*(0) is undecided." in str(found.worked())
+    best = sm.optimal(found.model)
+    for read in (lambda: found.exact, lambda: best[0], lambda: best.actions, lambda: best.regions):
+        with pytest.raises(sm.LimitError, match="undecided"):
+            read()
 
 
 def test_too_many_ties_are_noted_and_not_examined(monkeypatch):
