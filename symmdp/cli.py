@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import signature
+from os.path import isfile, samefile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -476,8 +477,21 @@ def examples() -> None:
     _print("".join(f"{name:{width}}  {about}\n" for name, about in listed.items()))
 
 
+def _spare_inputs(arguments: list[str]) -> None:
+    """Refuse an output that would take the place of a file that the command reads."""
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("-") else [word])]
+    for i, word in enumerate(words[1:], 1):
+        if (
+            words[i - 1] in ("-o", "--output")
+            and isfile(word)
+            and any(isfile(other) and samefile(word, other) for other in words[1:i] + words[i + 1 :])
+        ):
+            raise InputError("this is read by the command, so give -o another name", file=word)
+
+
 def main(arguments: list[str] | None = None) -> int:
     try:
+        _spare_inputs(sys.argv[1:] if arguments is None else arguments)
         return app(arguments, exit_on_error=False, print_error=False) or 0
     except (InputError, CycloptsError) as error:
         print(f"symmdp: {error}", file=sys.stderr)

@@ -58,6 +58,8 @@ def right_side(mdp: MDP, quantity: Quantity) -> Term:
     match quantity.kind, len(quantity.args):
         case "V", _:
             return _value(mdp, quantity)
+        case "Q", _ if steps_of(mdp, quantity) == 0:
+            return ZERO
         case "Q", _:
             return lookahead(mdp, *pair_of(mdp, quantity), next_value(mdp, quantity))
         case "J", _:

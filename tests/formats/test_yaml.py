@@ -122,7 +122,14 @@ AWKWARD = sm.MDP(
     horizon=0,
     notation="sutton-barto",
 )
-MODELS = [*map(sm.load, sm.examples()), AWKWARD, AWKWARD.at(a=0.5, beta=0.5), sm.load("robot").at(rs=1)]
+WORDED = [mdp for mdp in map(sm.load, sm.examples()) if mdp.states == mdp.vocabulary.states]
+MODELS = [*WORDED, AWKWARD, AWKWARD.at(a=0.5, beta=0.5), sm.load("robot").at(rs=1)]
+
+
+def test_a_state_that_is_a_tuple_comes_back_as_its_label():
+    sale = sm.load("sale")
+    again = from_description(parse_yaml(yaml_text(describe(sale))))
+    assert (again.states, describe(again)) == (sale.vocabulary.states, describe(sale))
 
 
 @pytest.mark.parametrize("mdp", MODELS, ids=[mdp.name for mdp in MODELS])

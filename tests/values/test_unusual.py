@@ -8,6 +8,7 @@ import pytest
 import sympy as sp
 
 import symmdp as sm
+from symmdp.cli import main
 from symmdp.formats.cassandra import from_cassandra
 from symmdp.formats.spreadsheet import from_table
 from symmdp.formats.yaml_text import parse_yaml
@@ -88,6 +89,27 @@ def test_the_sign_of_a_gain_is_given_as_a_plain_condition():
     V = sm.value(sm.MDP(chain=rows, discount=1, parameters={"p": "0 < p < 1", "r": "real"}))
     assert V.verdict == "verified"
     assert {s.name for _, condition in V["b"].args for s in condition.free_symbols} == {"r"}
+
+
+def test_cases_with_one_value_share_one_condition():
+    rows = [("b", "c", 1, "r"), ("c", "b", "p", -1), ("c", "c", "1 - p", 0)]
+    V = sm.value(sm.MDP(chain=rows, discount=1, parameters={"p": "0 <= p <= 1", "r": "real"}))
+    assert (V.verdict, V.derivation.verdict) == ("verified", "verified")
+    assert "Or(" not in V.formula("b").entry()["exact"]
+
+
+@pytest.mark.parametrize("text", ["Q_0(in, stay)", "A^uniform_0(in, stay)", "delta_0(in, quit)"])
+def test_with_no_decision_left_an_action_is_worth_nothing(text):
+    found = sm.ask(dice(), text)
+    assert (found.exact, found.derivation.verdict) == (0, "verified")
+
+
+@pytest.mark.parametrize("output", [["-o", "./dice.json"], ["--output=dice.json"]])
+def test_a_command_does_not_write_over_its_input(output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sm.convert(dice(), "dice.json")
+    assert main(["solve", "dice.json", *output]) == 2
+    assert sm.load("dice.json").states == ("in", "end")
 
 
 def test_a_bound_over_T_steps_has_its_numbers_worked_out():
