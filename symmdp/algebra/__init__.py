@@ -1,9 +1,11 @@
 """Exact arithmetic: rational functions, linear systems, regions, signs and roots."""
 
+from symmdp.algebra.conditions import relation
 from symmdp.algebra.evaluate import Atom, evaluate, parameter, power
+from symmdp.algebra.extended import NOT_FINITE, written
 from symmdp.algebra.graph import components, end_components, reachable
 from symmdp.algebra.linear import Vector, fixed_point
-from symmdp.algebra.piecewise import NOT_FINITE, Piece, agrees, by_cases, relation, subtract, written
+from symmdp.algebra.piecewise import Piece, agrees, by_cases, subtract
 from symmdp.algebra.rational import (
     Exact,
     Point,

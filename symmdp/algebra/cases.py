@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from symmdp.algebra.conditions import relation
 from symmdp.algebra.formula import SIGNS
-from symmdp.algebra.piecewise import relation
 from symmdp.algebra.rational import Exact, variables
 from symmdp.algebra.region import Region
 from symmdp.algebra.roots import sign_at

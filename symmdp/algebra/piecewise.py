@@ -1,28 +1,27 @@
-"""Values by cases, which may be infinite or undefined in some of them."""
+"""Functions by cases: written as one formula, and compared with one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from symmdp.algebra.rational import Exact, RationalFunction, coefficients, numerator, variable, variables
+from symmdp.algebra.conditions import beyond, shortest, simplest, union
+from symmdp.algebra.extended import NOT_FINITE, Extended, difference, equal_on, read_value, written
+from symmdp.algebra.rational import (
+    Exact,
+)
 from symmdp.algebra.region import Region
+from symmdp.algebra.spans import Span
+from symmdp.algebra.stretches import along, follows_spans
 from symmdp.algebra.textbook import to_term
 from symmdp.syntax.term import (
-    INFINITY,
-    RELATIONS,
     TRUE,
-    UNDEFINED,
-    Apply,
     Term,
     apply,
     branches,
     cases,
-    joined,
     operands,
 )
 
-Extended: TypeAlias = Exact | Term  # a Term here is one of NOT_FINITE
-NOT_FINITE = (INFINITY, -INFINITY, UNDEFINED)
-MIRRORED = dict(zip(RELATIONS, ("=", "!=", ">", ">=", "<", "<="), strict=True))
+Cover: TypeAlias = Sequence[tuple[Region, Extended]]
 
 
 class Piece(NamedTuple):
@@ -32,76 +31,86 @@ class Piece(NamedTuple):
     conditions: tuple[Term, ...] = ()
 
 
-def relation(x: Exact, op: str) -> Term:
-    """`x op 0`, as a person would write it: p < 1 rather than 1 − p > 0."""
-    if len(variables(x)) == 1 and x.den.is_constant() and x.num.degree() == 1:
-        constant, slope = coefficients(x, x.names[0])
-        return apply(
-            op if x.num[1] > 0 else MIRRORED[op], to_term(variable(x.names[0])), to_term(-constant / slope)
-        )
-    return apply(op, to_term(numerator(x) if variables(x) and x.den.is_constant() else x), 0)
-
-
-def written(value: Extended) -> Term:
-    return value if isinstance(value, Term) else to_term(value)
-
-
 def subtract(left: Iterable[Piece], right: list[Piece]) -> list[Piece]:
-    """The difference of two functions. ∞ − ∞ is undefined."""
-
-    def minus(a: Extended, b: Extended) -> Extended:
-        if not isinstance(b, Term):
-            return a if isinstance(a, Term) else a - b
-        if UNDEFINED in (a, b) or a == b:
-            return UNDEFINED
-        return -INFINITY if b == INFINITY else INFINITY
-
-    return [Piece(minus(a, b), (*here, *there)) for a, here in left for b, there in right]
+    return [Piece(difference(a, b), (*here, *there)) for a, here in left for b, there in right]
 
 
 def by_cases(pieces: list[Piece], region: Region) -> Exact | Term:
     """One formula, with as few cases as can be found. A single finite value stays exact."""
     if len(pieces) == 1:
         return pieces[0].value
-    groups: list[tuple[Extended, list[Term]]] = []
+    groups: list[tuple[Extended, list[Region]]] = []
     for value, conditions in pieces:
         if (part := region.where(*conditions)).is_empty():
             continue
-        home = next((group for group in groups if _same(group[0], value, part)), None)
+        home = next((group for group in groups if equal_on(part, group[0], value)), None)
         if home is None:
             groups.append(home := (value, []))
-        home[1].append(shortest(conditions, region))
+        home[1].append(part)
     if len(groups) == 1:
         return groups[0][0]
-    *first, (value, rest) = sorted(groups, key=lambda group: len(group[1]))
-    last = written(value), rest[0] if len(rest) == 1 else TRUE
-    return cases([*((written(v), joined("or", conditions)) for v, conditions in first), last])
+    return _as_cases(
+        (written(value), simplest(parts, region) if parts[1:] else shortest(beyond(parts[0], region), region))
+        for value, parts in groups
+    )
 
 
-def shortest(conditions: Iterable[Term], region: Region) -> Term:
-    """The conjunction without the parts that the rest imply, and with p < 1 for p ≠ 1 where p ≤ 1."""
-    kept = list(dict.fromkeys(conditions))
-    for condition in list(kept):
-        others = region.where(*(c for c in kept if c != condition))
-        if others.implies(condition):
-            kept.remove(condition)
-        elif isinstance(condition, Apply) and condition.op == "!=":
-            sharper = (
-                Apply(op, condition.args) for op in "<>" if others.implies(Apply(op + "=", condition.args))
-            )
-            kept[kept.index(condition)] = next(sharper, condition)
-    match sorted(kept, key=lambda condition: getattr(condition, "op", "")):
-        case [Apply("<", (x, _)) as below, Apply(">", (y, low))] if x == y:
-            kept = [apply("<", low, x), below]
-    return joined("and", kept)
+def formula(cover: Cover, region: Region) -> Exact | Term:
+    """The function as one formula by cases. A single finite value stays exact."""
+    if all(value == cover[0][1] for _, value in cover):
+        return cover[0][1]
+    if isinstance(cover[0][0], Span):
+        return along(cover)  # type: ignore[arg-type]
+    cover = [(where, value) for where, value in cover if not where.is_empty()]
+    left, groups = {where for where, _ in cover}, []
+    homes = {value: _having(value, cover) for value in dict.fromkeys(value for _, value in cover)}
+    for value in sorted(homes, key=lambda value: -len(homes[value])):
+        if left.intersection(homes[value]):
+            left.difference_update(homes[value])
+            groups.append(value)
+    if len(groups) == 1:
+        return groups[0]
+    return _as_cases((written(value), simplest(homes[value], region)) for value in homes if value in groups)
 
 
-def _same(a: Extended, b: Extended, region: Region) -> bool | None:
-    if isinstance(a, Term) or isinstance(b, Term) or a == b:
-        return a == b
-    if isinstance(a, RationalFunction) or isinstance(b, RationalFunction):
-        return region.implies(apply("=", to_term(a), to_term(b)))
-    return False
+def _as_cases(found: Iterable[tuple[Term, Term]]) -> Term:
+    """The case with the most alternatives goes last, where it needs no condition."""
+    *first, (value, rest) = sorted(found, key=lambda branch: len(operands(branch[1], "or")))
+    return cases([*first, (value, TRUE if len(operands(rest, "or")) > 1 else rest)])
+
+
+def _having(value: Extended, cover: Cover) -> list[Region]:
+    """The regions on which the function is this value: first those where it is the same formula."""
+    same = [where for where, own in cover if own == value]
+    return same + [where for where, own in cover if own != value and equal_on(where, own, value)]
+
+
+def is_formula(claimed: Exact | Term, cover: Cover, region: Region) -> bool | None:
+    """Whether a formula, perhaps by cases, is this function throughout the region."""
+    if all(value == claimed for _, value in cover):
+        return True
+    if all(isinstance(where, Span) for where, _ in cover):
+        return follows_spans(written(claimed), cover)  # type: ignore[arg-type]
+    stated = [(read_value(value), condition) for value, condition in branches(written(claimed))]
+    if _follows_regions(stated, cover, region):
+        return True
+    return agrees(claimed, [Piece(value, tuple(beyond(where, region))) for where, value in cover], region)
+
+
+def _follows_regions(stated: list[tuple[Extended, Term]], cover: Cover, region: Region) -> bool:
+    """A quick sufficient test: each case is right wherever its condition holds, and none is left out."""
+    *first, (default, last) = stated
+    explicit = first if last == TRUE else stated
+    for value, condition in explicit:
+        right = union(_having(value, cover), region)
+        if not all(region.where(part).implies(right) for part in operands(condition, "or")):
+            return False
+    otherwise = _having(default, cover) if last == TRUE else []
+    return all(
+        where in otherwise
+        or any(where.implies(c) for _, c in sorted(explicit, key=lambda case: case[0] != value))
+        for where, value in cover
+    )
 
 
 def agrees(claimed: Exact | Term, pieces: list[Piece], region: Region) -> bool | None:

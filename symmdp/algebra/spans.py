@@ -1,21 +1,20 @@
-"""Intervals of one parameter with algebraic ends, and functions that have a formula on each."""
+"""Intervals of one parameter with algebraic ends."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 from symmdp.algebra.evaluate import parameter
 from symmdp.algebra.formula import SIGNS, Formula, all_of, satisfied, values
-from symmdp.algebra.piecewise import Extended, written
 from symmdp.algebra.rational import Exact, Rational, RationalFunction, denominator, variables
 from symmdp.algebra.reader import Reader
 from symmdp.algebra.region import Region
 from symmdp.algebra.roots import Real, Root, between, real_roots, real_to_term, sign_at
 from symmdp.errors import LimitError
-from symmdp.syntax.term import Sym, Term, apply, cases, free_symbols, joined
+from symmdp.syntax.term import Sym, Term, apply, free_symbols
 
 
 class Span(Region):
@@ -176,48 +175,3 @@ def united(parts: Iterable[Span]) -> list[Span]:
 
 def same_ends(left: Sequence[Span], right: Sequence[Span]) -> bool:
     return [(x.low, x.high, x.closed) for x in left] == [(x.low, x.high, x.closed) for x in right]
-
-
-Stretch: TypeAlias = tuple[Span, Extended]  # a Term is a value that is not a number, such as ∞ or a set
-
-
-def equal_on(where: Region, a: Extended, b: Extended) -> bool | None:
-    if isinstance(a, Term) or isinstance(b, Term) or a == b:
-        return a == b
-    if isinstance(where, Span) and not where.is_point:
-        return False
-    return where.holds(a - b, "=")
-
-
-def merged(stretches: Iterable[Stretch]) -> list[Stretch]:
-    """The same function on fewer spans. A point joins a neighbour whose formula holds there too."""
-    found: list[Stretch] = []
-    for span, value in stretches:
-        if found and touch(found[-1][0], span):
-            before, earlier = found[-1]
-            if equal_on(span, earlier, value):
-                span, value = hull(found.pop()[0], span), earlier
-            elif equal_on(before, earlier, value):
-                span = hull(found.pop()[0], span)
-        found.append((span, value))
-    return found
-
-
-def along(stretches: Iterable[Stretch]) -> Exact | Term:
-    """One formula by cases, from values on ascending spans. A single finite value stays exact."""
-    found = merged(stretches)
-    if all(value == found[0][1] for _, value in found):
-        return found[0][1]
-    whole = [span for span, _ in found]
-    return cases((written(value), joined("and", span.bounds(whole))) for span, value in found)
-
-
-def switches(*functions: Sequence[tuple[Region, object]]) -> list[Real]:
-    """The points of the range, ascending, on whose two sides some function that is given on spans differs."""
-    found: set[Real] = set()
-    for function in functions:
-        parts = [(span, value) for span, value in function if isinstance(span, Span)]
-        for (a, x), (b, y) in pairwise(part for part in parts if not part[0].is_point):
-            if x != y and a.high == b.low and any(span.includes(a.high) for span, _ in parts):
-                found.add(a.high)
-    return sorted(found)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from symmdp.algebra import Span, variable
-from symmdp.algebra.spans import switches
+from symmdp.algebra.stretches import switches
 from symmdp.answers.choice import Ties, asked_states, breakpoints, steady_actions
 from symmdp.answers.optimal import confirmed, idle_actions
 from symmdp.answers.regions import PolicyRegion, regions_of

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from symmdp.algebra import Real, Region, Span, real_to_term, to_sympy, written
-from symmdp.algebra.cover import formula
-from symmdp.algebra.spans import switches
+from symmdp.algebra.piecewise import formula
+from symmdp.algebra.stretches import switches
 from symmdp.answers.answer import Answer, Explain
 from symmdp.errors import InputError
 from symmdp.model import MDP

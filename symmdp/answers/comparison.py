@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from symmdp.algebra import to_sympy
-from symmdp.algebra.cover import solutions
+from symmdp.algebra.conditions import solutions
 from symmdp.answers.analysis import Analysis
 from symmdp.answers.topics import answer
 from symmdp.answers.values import covered

@@ -15,9 +15,8 @@ from symmdp.algebra import (
     variable,
     variables,
 )
-from symmdp.algebra.cover import essential, inequality
+from symmdp.algebra.conditions import essential, inequality, shortest
 from symmdp.algebra.dense import Matrix
-from symmdp.algebra.piecewise import shortest
 from symmdp.algebra.spans import spans
 from symmdp.display import Display
 from symmdp.errors import InputError

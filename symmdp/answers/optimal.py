@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from symmdp.algebra import Real
-from symmdp.algebra.cover import formula, is_formula
+from symmdp.algebra.piecewise import formula, is_formula
 from symmdp.answers.answer import Answer
 from symmdp.answers.choice import Ties, asked_states, choice
 from symmdp.answers.regions import regions_of

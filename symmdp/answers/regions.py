@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from symmdp.algebra import Real, Region, Span, real_to_term, to_sympy
-from symmdp.algebra.cover import simplest
-from symmdp.algebra.piecewise import Extended
-from symmdp.algebra.spans import equal_on, hull, touch
+from symmdp.algebra.conditions import simplest
+from symmdp.algebra.extended import Extended, equal_on
+from symmdp.algebra.spans import hull, touch
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.certificate import Tied

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from symmdp.algebra import Piece, Rational, derivative, real_to_term, subtract, to_sympy, to_term, variables
-from symmdp.algebra.cover import along_line, stretches, where_holds
+from symmdp.algebra import Rational, derivative, real_to_term, to_sympy, to_term, variables
+from symmdp.algebra.conditions import along_line, where_holds
+from symmdp.algebra.extended import difference
 from symmdp.algebra.roots import irrational
 from symmdp.algebra.spans import Span, line
+from symmdp.algebra.stretches import stretches
 from symmdp.answers.analysis import Analysis
 from symmdp.answers.answer import Answer
 from symmdp.answers.topics import answer, is_whole, read
@@ -46,7 +48,9 @@ def best_parameter(mdp: MDP, quantity: str = "J") -> BestParameter:
             f"{quantity} is not one number; ask for one such as J or V({mdp.label(mdp.states[0])})"
         )
     found, unit = answer(mdp, asked), -1 if mdp.minimise else 1
-    gains = [(span, _times(unit, value)) for span, value in stretches(found.term, whole)]
+    gains = [
+        (span, difference(Rational(0), x) if mdp.minimise else x) for span, x in stretches(found.term, whole)
+    ]
     if not (best := peaks(gains)):
         raise InputError(f"{to_text(found.quantity)} is undefined throughout the range")
     height = _height(best[0], unit)
@@ -59,10 +63,6 @@ def best_parameter(mdp: MDP, quantity: str = "J") -> BestParameter:
         )
     places = [peak.where for peak in best]
     return BestParameter(mdp, found, height, places, along_line(places, whole))
-
-
-def _times(unit: int, value: Any) -> Any:
-    return value if unit == 1 else subtract([Piece(Rational(0))], [Piece(value)])[0].value
 
 
 def _height(peak: Peak, unit: int) -> Term:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from symmdp.algebra import Exact, Rational, evaluate, variables
-from symmdp.algebra.piecewise import MIRRORED
+from symmdp.algebra.conditions import MIRRORED
 from symmdp.checking.equations import model_equations, solution, system
 from symmdp.checking.rounding import exactly, holds_with, tolerance
 from symmdp.checking.truth import Placeholders, Setting, Values, unknowns

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from symmdp.algebra import to_term
-from symmdp.algebra.piecewise import MIRRORED
+from symmdp.algebra.conditions import MIRRORED
 from symmdp.checking.chains import has_quantity, is_simple
 from symmdp.checking.judge import Judge, statements, vocabulary_of
 from symmdp.checking.lines import Claim

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from symmdp.algebra import Exact, reachable, substitute, total
-from symmdp.algebra.piecewise import shortest
+from symmdp.algebra.conditions import shortest
 from symmdp.explain.elimination import eliminate
 from symmdp.explain.equations import like, mean, number, tidy
 from symmdp.explain.linear import Linear, unknowns

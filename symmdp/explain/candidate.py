@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symmdp.algebra import Exact, by_cases, evaluate, parameter, written
-from symmdp.algebra.cover import essential
-from symmdp.algebra.piecewise import MIRRORED
+from symmdp.algebra.conditions import MIRRORED, essential
 from symmdp.errors import InputError, LimitError
 from symmdp.explain.averages import explain_averages
 from symmdp.explain.certified import certified

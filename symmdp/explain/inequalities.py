@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symmdp.algebra import Exact, Region, to_term, variables, written
-from symmdp.algebra.cover import essential, inequality, where_holds
+from symmdp.algebra.conditions import essential, inequality, where_holds
 from symmdp.explain.working import length
 from symmdp.model import MDP
 from symmdp.proof.derivation import Step

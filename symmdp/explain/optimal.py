@@ -8,7 +8,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from symmdp.algebra import NOT_FINITE, Span, Vector, variable, written
-from symmdp.algebra.cover import beyond, formula
+from symmdp.algebra.conditions import beyond
+from symmdp.algebra.piecewise import formula
 from symmdp.errors import LimitError
 from symmdp.explain.candidate import MOST_PAIRS, Candidate
 from symmdp.explain.equations import defined

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symmdp.algebra import Vector
-from symmdp.algebra.piecewise import shortest
+from symmdp.algebra.conditions import shortest
 from symmdp.errors import InputError, LimitError, suggestion
 from symmdp.explain.certified import certified
 from symmdp.explain.equations import defined, like, right_side

@@ -14,7 +14,7 @@ from symmdp.algebra import (
     to_term,
     variables,
 )
-from symmdp.algebra.piecewise import MIRRORED
+from symmdp.algebra.conditions import MIRRORED
 from symmdp.errors import InputError, LimitError, located
 from symmdp.model.narrowing import narrow
 from symmdp.model.ranges import REAL, Conditions, Ranges, below_one, check_discount, region_of, remaining

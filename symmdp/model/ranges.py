@@ -14,7 +14,7 @@ from symmdp.algebra import (
     to_term,
     variables,
 )
-from symmdp.algebra.cover import essential, inequality
+from symmdp.algebra.conditions import essential, inequality
 from symmdp.errors import InputError, suggestion
 from symmdp.model.scalars import Scalars, as_written, name_of
 from symmdp.model.written import refusal

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Mapping, Sequence
 
 from symmdp.algebra import Exact, Rational, Real, total, written
-from symmdp.algebra.cover import is_formula
 from symmdp.algebra.extremes import Value, minus, value_term, weighted
 from symmdp.algebra.order import Ties
+from symmdp.algebra.piecewise import is_formula
 from symmdp.algebra.recurrence import Recurrence
-from symmdp.algebra.spans import switches
+from symmdp.algebra.stretches import switches
 from symmdp.algebra.textbook import rounded
 from symmdp.model import MDP
 from symmdp.model.quantities import action_set, is_best_in_the_dark, pair_of, resolve, state_of, steps_of

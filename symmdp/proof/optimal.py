@@ -8,10 +8,12 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from math import prod
 
-from symmdp.algebra import Exact, Piece, Rational, Real, Region, Span, Vector, dot, subtract, variables
-from symmdp.algebra.cover import Cover, covers, essential, inequality, is_formula
-from symmdp.algebra.piecewise import Extended
-from symmdp.algebra.spans import hull, switches
+from symmdp.algebra import Exact, Rational, Real, Region, Span, Vector, dot, variables
+from symmdp.algebra.conditions import covers, essential, inequality
+from symmdp.algebra.extended import Extended, difference
+from symmdp.algebra.piecewise import Cover, is_formula
+from symmdp.algebra.spans import hull
+from symmdp.algebra.stretches import switches
 from symmdp.model import MDP
 from symmdp.model.certificate import Optimum, Tied
 from symmdp.model.quantities import action_set, pair_of, resolve, state_of
@@ -114,11 +116,10 @@ class Optimality:
     def _value(self, quantity: Quantity, best: Unimprovable | Gains) -> Extended:
         mdp = self.mdp
 
-        def minus(a: Extended, b: Extended) -> Extended:
-            return subtract([Piece(a)], [Piece(b)])[0].value
-
         def worth(lottery: Lottery, gamma: Exact = ONE) -> Extended:
-            return minus(ZERO, best.worth(lottery, gamma)) if mdp.minimise else best.worth(lottery, gamma)
+            return (
+                difference(ZERO, best.worth(lottery, gamma)) if mdp.minimise else best.worth(lottery, gamma)
+            )
 
         def V() -> Extended:
             return worth(Lottery(ZERO, {mdp.index[state_of(mdp, quantity)]: ONE}))
@@ -135,9 +136,9 @@ class Optimality:
             case "Q", 2:
                 return Q()
             case "A" | "delta", 2:
-                return minus(Q(), V())
+                return difference(Q(), V())
             case "delta", 1:
-                return minus(V(), V())
+                return difference(V(), V())
         raise Refuted(f"{to_text(quantity)} is not read from the optimal values")
 
     def actions(self, s: Hashable) -> list[tuple[Region, Tied]]:

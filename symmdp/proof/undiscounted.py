@@ -12,7 +12,7 @@ from math import lcm, prod
 from typing import NamedTuple
 
 from symmdp.algebra import Exact, Rational, dot, end_components, reachable, substitute, total, variables
-from symmdp.algebra.piecewise import Extended
+from symmdp.algebra.extended import Extended
 from symmdp.model import MDP
 from symmdp.model.certificate import MAX_RIVALS, LongRun, Optimum
 from symmdp.proof.longrun import check_long_runs, predecessors

@@ -16,7 +16,7 @@ from itertools import islice, product
 from math import lcm
 
 from symmdp.algebra import Exact, Rational, Vector, dot, end_components, fixed_point, reachable, variable
-from symmdp.algebra.piecewise import Extended
+from symmdp.algebra.extended import Extended
 from symmdp.model.certificate import MAX_RIVALS, LongRun
 from symmdp.solve.choices import ZERO, Choices, Decisions, Option
 from symmdp.solve.longrun import long_run

@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 
-from symmdp.algebra import Exact, Piece, Region, Span, sign_at, subtract, variables
-from symmdp.algebra.cover import Cover, essential, inequality
-from symmdp.algebra.piecewise import Extended
+from symmdp.algebra import Exact, Region, Span, sign_at, variables
+from symmdp.algebra.conditions import essential, inequality
+from symmdp.algebra.extended import Extended, difference
+from symmdp.algebra.piecewise import Cover
 from symmdp.model import MDP
 from symmdp.model.certificate import Tied
 from symmdp.model.quantities import pair_of, state_of
@@ -37,21 +38,18 @@ def values(mdp: MDP, quantity: Quantity) -> Cover:
 def value(mdp: MDP, quantity: Quantity, best: Evaluation) -> Extended:
     """V*, Q*, A*, J*, δ* or the optimal gain, where this policy is optimal."""
 
-    def minus(a: Extended, b: Extended) -> Extended:
-        return subtract([Piece(a)], [Piece(b)])[0].value
-
     def worth(option: Option, gamma: Exact = ONE) -> Extended:
         reward = best.value(option, gamma)
-        return minus(ZERO, reward) if mdp.minimise else reward
+        return difference(ZERO, reward) if mdp.minimise else reward
 
     if quantity.kind == "J":
         return worth(best.choices.start)
     i = mdp.index[state_of(mdp, quantity)]
     if len(quantity.args) == 2:
         Q = worth(best.choices.options[i][pair_of(mdp, quantity)[1]], best.choices.gamma)
-        return Q if quantity.kind == "Q" else minus(Q, worth(Option(ZERO, {i: ONE})))
+        return Q if quantity.kind == "Q" else difference(Q, worth(Option(ZERO, {i: ONE})))
     V = worth(Option(ZERO, {i: ONE}))
-    return minus(V, V) if quantity.kind == "delta" else V
+    return difference(V, V) if quantity.kind == "delta" else V
 
 
 def tied(part: Solved, i: int) -> Tied:

@@ -17,10 +17,10 @@ from symmdp.algebra import (
     variable,
     variables,
 )
-from symmdp.algebra.cover import essential, inequality, solutions
-from symmdp.algebra.piecewise import Extended
+from symmdp.algebra.conditions import essential, inequality, solutions
+from symmdp.algebra.extended import Extended
 from symmdp.algebra.roots import sign_at, value_at
-from symmdp.algebra.spans import Stretch
+from symmdp.algebra.stretches import Stretch
 from symmdp.syntax.term import INFINITY, UNDEFINED, Term, joined
 
 RANKS = {INFINITY: inf, -INFINITY: -inf}

@@ -24,7 +24,7 @@ from symmdp.algebra import (
     substitute,
     variables,
 )
-from symmdp.algebra.cover import beyond, essential, inequality, simplest, union
+from symmdp.algebra.conditions import beyond, essential, inequality, simplest, union
 from symmdp.algebra.spans import hull, line
 from symmdp.errors import LimitError
 from symmdp.model.certificate import Optimum

@@ -19,7 +19,7 @@ from symmdp.algebra import (
     subtract,
     total,
 )
-from symmdp.algebra.cover import essential, inequality
+from symmdp.algebra.conditions import essential, inequality
 from symmdp.model import MDP
 from symmdp.model.certificate import LongRun
 from symmdp.model.quantities import pair_of, resolve, state_of

@@ -253,7 +253,7 @@ class Printer:
             lowered = (
                 self.notation.policy == "subscript" and x.steps is None and x.policy in ("*", "pi", "pi'")
             )
-            if self.target in (TEXT, SOURCE) and not lowered and re.fullmatch(r"\*|[^\W\d_]+", mark):
+            if self.target in (TEXT, SOURCE) and not lowered and (mark == "*" or mark.isalpha()):
                 head += mark if mark == "*" else "^" + mark
             elif self.target in (TEXT, SOURCE) and not lowered:
                 head += "^{" + mark + "}"

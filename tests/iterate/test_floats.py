@@ -80,7 +80,7 @@ def test_refusals(idle, discount, tolerance, message):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_discount_one_with_free_cycles(seed):
-    """Moves are free or cost 1, and only an ending pays. The policy must not circle where leaving is better."""
+    """Moves are free or cost 1, and only an ending pays. The policy must not idle where it can gain."""
     rng, ends = random.Random(seed), {"win": 2, "lose": -1}
     rows = [
         (s, a, rng.choice([*range(5), *range(5), *ends]), p, rng.choice([0, 0, 0, 0, -1]))
