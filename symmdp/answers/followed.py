@@ -5,7 +5,7 @@ action is best in each state. They are then found as for any other policy.
 """
 
 from collections.abc import Hashable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -77,7 +77,8 @@ def _gains(mdp: MDP, best: Followed) -> list[Finding]:
     return findings
 
 
-class _ByName(NamedTuple):
+@dataclass(frozen=True)
+class _ByName:
     """The usual working, under the optimal policy's name. Answers share it where their policy is one."""
 
     explain: Explain

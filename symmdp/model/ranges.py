@@ -116,7 +116,8 @@ def below_one(region: Region, discount: Exact) -> Region:
     """The part of the region in which a free discount is below 1."""
     if not variables(discount):
         return region
-    closed, below = apply("<=", to_term(discount), 1), apply("<", to_term(discount), 1)
+    closed = apply("<=", to_term(discount), 1)
+    below: Term = apply("<", to_term(discount), 1)
     if closed not in region.conditions and region.implies(below):
         return region
     if closed not in region.conditions:  # a formula, such as Λ/(Λ + β)
