@@ -43,9 +43,9 @@ from .checking.magic import load_ipython_extension as load_ipython_extension
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .exams.audit import audit as audit
-from .exams.grading import grade as grade
+from .exams.grading.grade import grade as grade
+from .exams.writing.exam import exam as exam
 from .explain.theorems import Proof as Proof
-from .exams.writing import exam as exam
 from .formats import convert as convert
 from .formats import examples as examples
 from .formats import load as load

@@ -1,1 +1,4 @@
-"""Exams: variants, papers, keys and grading."""
+"""Exams. `writing` makes a folder of `keys`, and `grading` reads it; neither imports the other.
+
+`audit` uses both, to mark a lecturer's own answer under other `conventions`.
+"""

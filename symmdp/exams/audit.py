@@ -15,14 +15,14 @@ from symmdp.checking.working import sentence
 from symmdp.display import Display
 from symmdp.errors import InputError, suggestion
 from symmdp.exams.conventions import CONVENTIONS, SWEEPS, Convention, Reading
-from symmdp.exams.feedback import status
-from symmdp.exams.grades import key_of
+from symmdp.exams.grading.feedback import status
+from symmdp.exams.grading.grades import key_of
+from symmdp.exams.grading.marking import Marking, in_order, mark_part
+from symmdp.exams.grading.rulings import COARSE, Ruling
+from symmdp.exams.grading.submissions import part_named
 from symmdp.exams.keys import Expected, Part, read_keys
-from symmdp.exams.marking import Marking, in_order, mark_part
-from symmdp.exams.rulings import COARSE, Ruling
-from symmdp.exams.submissions import part_named
-from symmdp.exams.tasks import Ask, expected
-from symmdp.exams.thresholds import Switch, Threshold
+from symmdp.exams.writing.tasks import Ask, expected
+from symmdp.exams.writing.thresholds import Switch, Threshold
 from symmdp.formats import VERSION
 from symmdp.formats.files import Source
 from symmdp.model import MDP

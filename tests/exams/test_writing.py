@@ -11,9 +11,9 @@ import sympy
 
 import symmdp as sm
 from symmdp.cli import main
-from symmdp.exams import handouts
 from symmdp.exams.keys import read_keys
-from symmdp.exams.wording import TERMS, words
+from symmdp.exams.writing import handouts
+from symmdp.exams.writing.wording import TERMS, words
 from symmdp.syntax import GENERAL, to_text
 from symmdp.syntax.kinds import KINDS
 

@@ -1,7 +1,7 @@
 import pytest
 
 from symmdp.exams.keys import read_keys
-from symmdp.exams.writing import exam
+from symmdp.exams.writing.exam import exam
 
 EVERY_KIND = """
 title: Every kind

@@ -9,7 +9,8 @@ import pytest
 
 import symmdp as sm
 from symmdp.cli import main
-from symmdp.exams import grading, marking
+from symmdp.exams.grading import grade as grading
+from symmdp.exams.grading import marking
 from symmdp.exams.keys import read_keys
 
 HEADER = ("student", "variant", "part", "answer")

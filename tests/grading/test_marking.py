@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 
 import symmdp as sm
-from symmdp.exams.grades import key_of
+from symmdp.exams.grading.grades import key_of
+from symmdp.exams.grading.marking import mark_part, mark_scripts
 from symmdp.exams.keys import Expected, Part, Scheme, exact_text
-from symmdp.exams.marking import mark_part, mark_scripts
 from symmdp.syntax import parse, to_latex, to_text
 
 FULL, NONE, PERSON = 1, 0, None

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from symmdp.errors import InputError, suggestion
-from symmdp.exams.feedback import feedback, file_name, gradescope_refusal
-from symmdp.exams.feedback import gradescope as gradescope_results
 from symmdp.exams.folder import staged
-from symmdp.exams.grades import Grades, Mark
+from symmdp.exams.grading.feedback import feedback, file_name, gradescope_refusal
+from symmdp.exams.grading.feedback import gradescope as gradescope_results
+from symmdp.exams.grading.grades import Grades, Mark
+from symmdp.exams.grading.marking import Marking, for_a_person, mark_scripts
+from symmdp.exams.grading.review import identity, marks_text, read_decisions
+from symmdp.exams.grading.submissions import Script, read_submissions
 from symmdp.exams.keys import Part, Variant, read_keys
-from symmdp.exams.marking import Marking, for_a_person, mark_scripts
-from symmdp.exams.review import identity, marks_text, read_decisions
-from symmdp.exams.submissions import Script, read_submissions
 from symmdp.formats import VERSION, read_text, table_text, write_file
 from symmdp.formats.files import Source
 from symmdp.progress import tracked

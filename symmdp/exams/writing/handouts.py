@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from symmdp.exams.keys import Part, file_stem
-from symmdp.exams.moodle import MoodleWriter, moodle_xml
-from symmdp.exams.notebook import notebook, paper_notebook
-from symmdp.exams.pages import conventions_of, paragraphs, version
-from symmdp.exams.plan import Plan
-from symmdp.exams.platforms import Entry
-from symmdp.exams.qti import CanvasWriter, qti_zip
-from symmdp.exams.versions import Map
-from symmdp.exams.wording import SEVERAL, marks_text
+from symmdp.exams.writing.moodle import MoodleWriter, moodle_xml
+from symmdp.exams.writing.notebook import notebook, paper_notebook
+from symmdp.exams.writing.pages import conventions_of, paragraphs, version
+from symmdp.exams.writing.plan import Plan
+from symmdp.exams.writing.platforms import Entry
+from symmdp.exams.writing.qti import CanvasWriter, qti_zip
+from symmdp.exams.writing.versions import Map
+from symmdp.exams.writing.wording import SEVERAL, marks_text
 from symmdp.render.document import Block, Document, Items, PageBreak, Paragraph, Typeset
 from symmdp.render.html import HtmlWriter
 from symmdp.render.latex import LatexWriter

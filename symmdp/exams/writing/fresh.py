@@ -11,7 +11,7 @@ from symmdp.algebra import Rational
 from symmdp.answers.choice import Choice
 from symmdp.answers.topics import answer
 from symmdp.errors import InputError
-from symmdp.exams.chance import Chance
+from symmdp.exams.writing.chance import Chance
 from symmdp.model import MDP
 from symmdp.syntax.term import Quantity
 

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from symmdp.exams.keys import Part
-from symmdp.exams.platforms import (
+from symmdp.exams.writing.platforms import (
     Choices,
     Entry,
     Number,

@@ -8,11 +8,11 @@ from typing import Any
 from symmdp.algebra import variables
 from symmdp.errors import LimitError
 from symmdp.exams.keys import Part, WrongAnswer
-from symmdp.exams.plan import PartPlan, Plan, Question, Values, about
-from symmdp.exams.proofs import Prove
-from symmdp.exams.solutions import conclusion, proof_scheme, scheme_blocks, shortened, substituted
-from symmdp.exams.tasks import Sweep, Task
-from symmdp.exams.wording import conventions, filled_in, is_timeless, marks_text, setting, words
+from symmdp.exams.writing.plan import PartPlan, Plan, Question, Values, about
+from symmdp.exams.writing.proofs import Prove
+from symmdp.exams.writing.solutions import conclusion, proof_scheme, scheme_blocks, shortened, substituted
+from symmdp.exams.writing.tasks import Sweep, Task
+from symmdp.exams.writing.wording import conventions, filled_in, is_timeless, marks_text, setting, words
 from symmdp.explain.working import listed
 from symmdp.model import MDP
 from symmdp.render.document import Block, Figure, Heading, Item, Items, Paragraph, Space

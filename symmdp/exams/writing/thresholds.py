@@ -12,7 +12,7 @@ from symmdp.checking.expansion import Expansion
 from symmdp.checking.truth import Setting
 from symmdp.checking.verdicts import Undecided
 from symmdp.exams.keys import Expected, WrongAnswer
-from symmdp.exams.tasks import Task, Unfit, confirm, mistaken, worked
+from symmdp.exams.writing.tasks import Task, Unfit, confirm, mistaken, worked
 from symmdp.model import MDP
 from symmdp.model.quantities import names, state_of
 from symmdp.render.document import Block, Equations, Heading, Line

@@ -13,11 +13,11 @@ from symmdp.checking.judge import vocabulary_of
 from symmdp.checking.lines import read_lines
 from symmdp.checking.report import CheckedLine
 from symmdp.errors import InputError, LimitError
-from symmdp.exams.chance import Chance
 from symmdp.exams.keys import LINE, Expected
-from symmdp.exams.tasks import Task, Unfit, expected, marked_as, worked
-from symmdp.exams.thresholds import holds
-from symmdp.exams.wording import PLACEHOLDER, filled_in, words
+from symmdp.exams.writing.chance import Chance
+from symmdp.exams.writing.tasks import Task, Unfit, expected, marked_as, worked
+from symmdp.exams.writing.thresholds import holds
+from symmdp.exams.writing.wording import PLACEHOLDER, filled_in, words
 from symmdp.explain.elimination import eliminate
 from symmdp.explain.equations import right_side, tidy
 from symmdp.explain.linear import unknowns

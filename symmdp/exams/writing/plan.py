@@ -7,12 +7,12 @@ from fractions import Fraction
 from math import prod
 
 from symmdp.errors import InputError, located
-from symmdp.exams.chance import Chance
-from symmdp.exams.fresh import Fresh
 from symmdp.exams.keys import Scheme, fixed
-from symmdp.exams.proofs import Prove
-from symmdp.exams.tasks import Task
-from symmdp.exams.thresholds import InOneParameter
+from symmdp.exams.writing.chance import Chance
+from symmdp.exams.writing.fresh import Fresh
+from symmdp.exams.writing.proofs import Prove
+from symmdp.exams.writing.tasks import Task
+from symmdp.exams.writing.thresholds import InOneParameter
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve
 from symmdp.syntax import Notation

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from symmdp.errors import InputError, located
-from symmdp.exams import fields
-from symmdp.exams.chance import Chance
-from symmdp.exams.faults import Fault
-from symmdp.exams.fresh import MAX_FRESH_STATES, TIDY_DISCOUNTS, Fresh
 from symmdp.exams.keys import Scheme
-from symmdp.exams.plan import PartPlan, Plan, Question, about
-from symmdp.exams.reading_tasks import OPTIONS, read_conditions, read_task
-from symmdp.exams.tasks import Task
+from symmdp.exams.writing import fields
+from symmdp.exams.writing.chance import Chance
+from symmdp.exams.writing.faults import Fault
+from symmdp.exams.writing.fresh import MAX_FRESH_STATES, TIDY_DISCOUNTS, Fresh
+from symmdp.exams.writing.plan import PartPlan, Plan, Question, about
+from symmdp.exams.writing.reading_tasks import OPTIONS, read_conditions, read_task
+from symmdp.exams.writing.tasks import Task
 from symmdp.formats import VERSION, describe, from_description, load, parse_yaml, read_text
 from symmdp.formats.files import Source
 from symmdp.model import MDP

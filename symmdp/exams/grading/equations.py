@@ -11,9 +11,9 @@ from symmdp.checking.rounding import exactly
 from symmdp.checking.truth import Setting, unknowns
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
+from symmdp.exams.grading.rulings import CREDITED, Ruling, judge_after, referred, ruled
+from symmdp.exams.grading.typed import marked_like, statements_about
 from symmdp.exams.keys import Part
-from symmdp.exams.rulings import CREDITED, Ruling, judge_after, referred, ruled
-from symmdp.exams.typed import marked_like, statements_about
 from symmdp.model import MDP
 from symmdp.syntax.term import Apply, Binder, Quantity, Term, equation, is_a, substitute, subterms
 

@@ -7,7 +7,7 @@ from html import escape
 from xml.etree.ElementTree import Comment, Element
 
 from symmdp.exams.keys import Part
-from symmdp.exams.platforms import (
+from symmdp.exams.writing.platforms import (
     Choices,
     Entry,
     Number,

@@ -16,8 +16,8 @@ from symmdp.checking.report import prose
 from symmdp.checking.rounding import exactly, to_the_decimals
 from symmdp.checking.truth import Setting, is_unknown
 from symmdp.checking.working import judged, link_by_link
+from symmdp.exams.grading.typed import entries_of
 from symmdp.exams.keys import Expected, Part, Scheme
-from symmdp.exams.typed import entries_of
 from symmdp.model import MDP
 from symmdp.syntax import to_text
 from symmdp.syntax.term import Apply, Num, Sym, Term, branches, equation, free_symbols, is_a, joined, subterms

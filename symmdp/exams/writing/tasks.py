@@ -15,7 +15,7 @@ from symmdp.checking.truth import Setting
 from symmdp.checking.working import asked_for
 from symmdp.errors import InputError, LimitError
 from symmdp.exams.keys import Expected, Kind, WrongAnswer
-from symmdp.exams.wording import requested
+from symmdp.exams.writing.wording import requested
 from symmdp.explain.equations import defined, tidy
 from symmdp.explain.working import listed
 from symmdp.model import MDP

@@ -13,7 +13,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from symmdp.errors import InputError, located
-from symmdp.exams.submissions import student_key
+from symmdp.exams.grading.submissions import student_key
 from symmdp.formats import parse_table, read_text
 from symmdp.model.written import Text, quoted, refusal
 

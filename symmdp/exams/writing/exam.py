@@ -12,16 +12,16 @@ from typing import Any
 
 from symmdp.display import Display
 from symmdp.errors import InputError, located, suggestion
-from symmdp.exams import fields
 from symmdp.exams.folder import check_free, staged
-from symmdp.exams.handouts import FORMATS, PLATFORMS, files, typeset
 from symmdp.exams.keys import Part, Variant, file_stem, key_text
-from symmdp.exams.moodle import is_reweighted
-from symmdp.exams.platforms import gaps
-from symmdp.exams.qti import canvas_gaps
-from symmdp.exams.reading import MAX_VARIANTS, read_exam
-from symmdp.exams.versions import variants_of
-from symmdp.exams.wording import marks_text
+from symmdp.exams.writing import fields
+from symmdp.exams.writing.handouts import FORMATS, PLATFORMS, files, typeset
+from symmdp.exams.writing.moodle import is_reweighted
+from symmdp.exams.writing.platforms import gaps
+from symmdp.exams.writing.qti import canvas_gaps
+from symmdp.exams.writing.reading import MAX_VARIANTS, read_exam
+from symmdp.exams.writing.versions import variants_of
+from symmdp.exams.writing.wording import marks_text
 from symmdp.formats import write_file
 from symmdp.formats.files import Source
 from symmdp.progress import tracked

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from symmdp.display import Display
+from symmdp.exams.grading.marking import MAX_ANSWER, Marking
+from symmdp.exams.grading.review import MARKS, REVIEW, Decision, marks_text, reference
 from symmdp.exams.keys import Part
-from symmdp.exams.marking import MAX_ANSWER, Marking
-from symmdp.exams.review import MARKS, REVIEW, Decision, marks_text, reference
 from symmdp.formats import VERSION
 from symmdp.render.document import Block, Document, Heading, Item, Items, Paragraph, Status, Table
 from symmdp.syntax import to_text

@@ -1,43 +1,17 @@
 """A paper as a Jupyter notebook. Its cells show how each line was read, and judge it only for practice."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from symmdp.checking import check
 from symmdp.checking.judge import vocabulary_of
-from symmdp.checking.lines import read_lines
-from symmdp.display import Display
 from symmdp.exams.keys import Part
-from symmdp.formats import VERSION, describe, from_description
-from symmdp.render.document import Document, Item, Items, Paragraph
-from symmdp.syntax import GENERAL, Vocabulary, to_text
+from symmdp.formats import VERSION, describe
+from symmdp.syntax import to_text
 
 NAMES = ("symbols", "states", "actions", "observations", "policies")
 READING = "Type your working between the quotes, and run the cell to see how each line is read."
 PRACTICE = "Type your working between the quotes, and run the cell to have each line checked."
-
-
-class Sheet:
-    """What a paper's cells call. It knows a model's names and, for practice, the model; never an answer."""
-
-    def __init__(self, parts: Mapping[str, Mapping[str, Any]]) -> None:
-        self.parts = parts
-
-    def __call__(self, part: str, working: str) -> Display | None:
-        about = self.parts[part]
-        if not working.strip():
-            return None
-        if "model" in about:
-            mdp = from_description(about["model"]).at(about["at"])
-            return check(mdp, working, solving=about.get("solving"), hint=True)
-        names: dict[str, Any] = {key: tuple(own) for key, own in about.items()}
-        lines = read_lines(working, Vocabulary(**names) if names else GENERAL, conditions=True)
-        items = tuple(
-            Item((line.read or f"cannot be read: {line.fault}",), f"{line.number}.") for line in lines
-        )
-        nothing = Paragraph(("No line has =, ≈ or an inequality, so none is read as mathematics.",))
-        return Document(("Read as",), (Items(items) if items else nothing,))
 
 
 def _known(part: Part, practice: bool) -> dict[str, Any]:
@@ -57,7 +31,7 @@ def paper_notebook(front: str, texts: Iterable[tuple[str, Part | None]], practic
         if part:
             cells.append(("code", f'answer({part.id!r}, r"""\n\n""")'))
             known[part.id] = _known(part, practice)
-    setup = f"# Run this cell first.\nfrom symmdp.exams.notebook import Sheet\n\nanswer = Sheet({known!r})"
+    setup = f"# Run this cell first.\nfrom symmdp.exams.sheet import Sheet\n\nanswer = Sheet({known!r})"
     return notebook(
         [("markdown", f"{front}\n\n{PRACTICE if practice else READING}"), ("code", setup), *cells]
     )

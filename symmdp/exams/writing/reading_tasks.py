@@ -6,11 +6,11 @@ from typing import Any
 
 from symmdp.answers.topics import is_whole
 from symmdp.errors import InputError, located
-from symmdp.exams import fields
-from symmdp.exams.faults import MADE, Fault
-from symmdp.exams.proofs import Prove
-from symmdp.exams.tasks import MAX_ANSWERS, Ask, Bellman, Sweep, Task
-from symmdp.exams.thresholds import Switch, Threshold
+from symmdp.exams.writing import fields
+from symmdp.exams.writing.faults import MADE, Fault
+from symmdp.exams.writing.proofs import Prove
+from symmdp.exams.writing.tasks import MAX_ANSWERS, Ask, Bellman, Sweep, Task
+from symmdp.exams.writing.thresholds import Switch, Threshold
 from symmdp.explain.theorems import LIBRARY, theorem
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve

@@ -9,10 +9,9 @@ from functools import partial
 from symmdp.checking.expansion import Expansion
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
-from symmdp.exams.conditions import on_switch, on_threshold
-from symmdp.exams.equations import on_equations
-from symmdp.exams.keys import LINE, Expected, Part, exact_text
-from symmdp.exams.rulings import (
+from symmdp.exams.grading.conditions import on_switch, on_threshold
+from symmdp.exams.grading.equations import on_equations
+from symmdp.exams.grading.rulings import (
     CREDITED,
     Ruling,
     as_stated,
@@ -21,7 +20,8 @@ from symmdp.exams.rulings import (
     on_value,
     referred,
 )
-from symmdp.exams.typed import Unclear, listed, statements_about
+from symmdp.exams.grading.typed import Unclear, listed, statements_about
+from symmdp.exams.keys import LINE, Expected, Part, exact_text
 from symmdp.model.quantities import resolve
 from symmdp.proof.iteration import update
 from symmdp.syntax import to_text

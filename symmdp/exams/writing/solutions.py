@@ -7,9 +7,9 @@ from symmdp.algebra import to_term
 from symmdp.answers.report import answer_blocks
 from symmdp.answers.topics import answer
 from symmdp.exams.keys import Expected, Part
-from symmdp.exams.proofs import Prove
-from symmdp.exams.thresholds import holds
-from symmdp.exams.wording import marks_text
+from symmdp.exams.writing.proofs import Prove
+from symmdp.exams.writing.thresholds import holds
+from symmdp.exams.writing.wording import marks_text
 from symmdp.render.document import Block, Equations, Heading, Item, Items, Line, Paragraph, equations
 from symmdp.syntax.term import (
     Apply,

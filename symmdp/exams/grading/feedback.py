@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 from symmdp.checking.working import sentence
-from symmdp.exams.grades import WAITING, Mark, key_of, total
-from symmdp.exams.review import digest, marks_text
-from symmdp.exams.rulings import Ruling
+from symmdp.exams.grading.grades import WAITING, Mark, key_of, total
+from symmdp.exams.grading.review import digest, marks_text
+from symmdp.exams.grading.rulings import Ruling
 from symmdp.formats import VERSION
 from symmdp.render.document import Block, Document, Heading, Paragraph, Status, Tone, Verbatim
 from symmdp.syntax.term import Term, Words

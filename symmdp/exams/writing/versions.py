@@ -19,10 +19,10 @@ from symmdp.algebra import Span
 from symmdp.answers.choice import Choice
 from symmdp.answers.topics import answer
 from symmdp.errors import InputError
-from symmdp.exams.chance import Chance
-from symmdp.exams.plan import Plan, Question, Values, about
-from symmdp.exams.tasks import Task, Unfit
-from symmdp.exams.thresholds import InOneParameter, holds
+from symmdp.exams.writing.chance import Chance
+from symmdp.exams.writing.plan import Plan, Question, Values, about
+from symmdp.exams.writing.tasks import Task, Unfit
+from symmdp.exams.writing.thresholds import InOneParameter, holds
 from symmdp.formats import describe
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve, state_of

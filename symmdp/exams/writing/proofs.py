@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from symmdp.exams.keys import Kind
-from symmdp.exams.tasks import checked
+from symmdp.exams.writing.tasks import checked
 from symmdp.explain.theorems import LIBRARY, theorem
 from symmdp.proof.derivation import Step
 from symmdp.render.document import Block, Heading

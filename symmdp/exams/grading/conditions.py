@@ -11,8 +11,7 @@ from symmdp.checking.lines import has_quantity, read_lines
 from symmdp.checking.page import rows
 from symmdp.checking.prose import RELATION
 from symmdp.checking.solving import SolvingJudge, is_solved
-from symmdp.exams.keys import Expected, Part
-from symmdp.exams.rulings import (
+from symmdp.exams.grading.rulings import (
     COARSE,
     CREDITED,
     UNFINISHED,
@@ -24,7 +23,8 @@ from symmdp.exams.rulings import (
     ruled,
     together,
 )
-from symmdp.exams.typed import REASON, Unclear, check_prose, listed, tidied, without_lead
+from symmdp.exams.grading.typed import REASON, Unclear, check_prose, listed, tidied, without_lead
+from symmdp.exams.keys import Expected, Part
 from symmdp.model import MDP
 from symmdp.syntax import to_text
 from symmdp.syntax.term import (

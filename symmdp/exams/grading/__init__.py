@@ -1,0 +1,1 @@
+"""From keys and typed answers to marks and feedback. Start at `grade`."""

@@ -1,0 +1,1 @@
+"""From an exam file to papers, solutions and keys. Start at `exam`."""
