@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from inspect import signature
 from os.path import isfile, samefile
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -52,7 +52,7 @@ class Output:
             raise InputError("a PDF needs a file: add -o FILE.pdf")
         written = subject.export(format or "text", self.notation, detail)  # type: ignore[arg-type]
         if isinstance(written, str) and format in (None, "text"):
-            _print(written)
+            _print(written, sys.stdout)
         else:
             sys.stdout.buffer.write(written.encode() if isinstance(written, str) else written)
 
@@ -60,10 +60,10 @@ class Output:
 TERMINAL = Output()
 
 
-def _print(text: str) -> None:
+def _print(text: str, stream: TextIO) -> None:
     from symmdp.render.text import for_terminal
 
-    sys.stdout.write(for_terminal(text, sys.stdout.encoding))
+    stream.write(for_terminal(text, stream.encoding))
 
 
 def settings(at: tuple[str, ...]) -> dict[str, str]:
@@ -174,7 +174,7 @@ def analyse(
     ----------
     topic
         The kind of the model, its communicating classes, whether its observations are a Markov state, every
-        trajectory, the distribution of the return, or the α-vectors of a POMDP.
+        trajectory, the distribution of the return, or the alpha-vectors of a POMDP.
     policy
         uniform, or one that the model names.
     horizon
@@ -474,7 +474,7 @@ def examples() -> None:
     """List the built-in models."""
     listed = sm.examples()
     width = max(map(len, listed))
-    _print("".join(f"{name:{width}}  {about}\n" for name, about in listed.items()))
+    _print("".join(f"{name:{width}}  {about}\n" for name, about in listed.items()), sys.stdout)
 
 
 def _spare_inputs(arguments: list[str]) -> None:
@@ -494,7 +494,7 @@ def main(arguments: list[str] | None = None) -> int:
         _spare_inputs(sys.argv[1:] if arguments is None else arguments)
         return app(arguments, exit_on_error=False, print_error=False) or 0
     except (InputError, CycloptsError) as error:
-        print(f"symmdp: {error}", file=sys.stderr)
+        _print(f"symmdp: {error}\n", sys.stderr)
         return 2
     except BrokenPipeError:  # as in `symmdp solve … | head`
         sys.stderr.close()
