@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import product
 
-from symmdp.algebra import Exact, Rational, evaluate, variables
+from symmdp.algebra import Exact, Rational, evaluate, to_term, variables
 from symmdp.algebra.conditions import MIRRORED
 from symmdp.checking.equations import model_equations, solution, system
 from symmdp.checking.rounding import exactly, holds_with, tolerance
@@ -136,20 +137,20 @@ class Search:
             own = [fact for fact in self.usable(self.work.mentioning[lead]) if fact.statement.op == "="]
             self.facts |= {fact.statement: fact for fact in reversed(own)}
             for base in (*model_equations(self.setting.mdp, lead), *(fact.statement for fact in own)):
-                for prefer in self.preferences([*wanted, *unknowns(base)]):
-                    equations = system(wanted, partial(self.pick, {lead: base}, prefer))
+                for prefer, stepping in product(self.preferences([*wanted, *unknowns(base)]), (True, False)):
+                    equations = system(wanted, partial(self.pick, {lead: base}, prefer, stepping))
                     if (key := frozenset(equations.items())) not in seen:
                         seen.add(key)
                         yield equations, lead in (unknowns(base.args[0]) or [lead])
 
-    def pick(self, fixed: dict[Term, Apply], prefer: Preference, x: Term) -> Apply | None:
-        """An action value that the student has not given comes from the state values that they have."""
+    def pick(self, fixed: dict[Term, Apply], prefer: Preference, stepping: bool, x: Term) -> Apply | None:
+        """With `stepping`, an action value that the student has not given comes from their state values."""
         if x in fixed:
             return fixed[x]
         if facts := prefer(self.usable(self.work.about[x])):
             self.facts[facts[0].statement] = facts[0]
             return facts[0].statement
-        is_step = isinstance(x, Quantity) and x.kind == "Q"
+        is_step = stepping and isinstance(x, Quantity) and x.kind == "Q"
         return next(iter(model_equations(self.setting.mdp, x)), None) if is_step else None
 
     def preferences(self, near: list[Term]) -> Iterator[Preference]:
@@ -179,11 +180,13 @@ def rearranges(statement: Term, earlier: Apply, setting: Setting) -> bool:
         return False
     leaves, mdp = Placeholders(), setting.mdp
 
-    def atom(x: Term) -> Exact:
-        ended = isinstance(x, Quantity) and x.kind == "V" and state_of(mdp, x) in mdp.terminal
-        return mdp.terminal[state_of(mdp, x)] if ended and x != earlier.args[0] else leaves(x)  # type: ignore[arg-type]
+    def ends_written_in(x: Term) -> Term:
+        if not isinstance(x, Quantity):
+            return x.map(ends_written_in)
+        is_end = x.kind == "V" and x != earlier.args[0] and state_of(mdp, x) in mdp.terminal
+        return to_term(mdp.terminal[state_of(mdp, x)]) if is_end else x
 
-    new, old = (evaluate(x.args[0] - x.args[1], atom) for x in (statement, earlier))
+    new, old = (evaluate(ends_written_in(x.args[0] - x.args[1]), leaves) for x in (statement, earlier))
     if not new or not variables(old):
         return False
     scale = new / old

@@ -13,10 +13,7 @@ from symmdp.checking.expansion import Expansion, labelling
 from symmdp.checking.following import Work, rearranges
 from symmdp.checking.lines import Claim, Line, read_lines
 from symmdp.checking.own_policies import OwnPolicies
-from symmdp.checking.rounding import (
-    exactly,
-    oriented,
-)
+from symmdp.checking.rounding import exactly, oriented
 from symmdp.checking.statement import verdict_on
 from symmdp.checking.truth import Setting, unknowns
 from symmdp.checking.vectors import MATRICES, entrywise
@@ -118,11 +115,15 @@ def assuming(mdp: MDP, condition: Term) -> Setting:
 def statements(x: Term, mdp: MDP) -> Iterator[Term]:
     """The statements about numbers that x stands for."""
     expansion = Expansion(mdp)
-    for instance in expansion.instances(x):
-        if choices.is_about_choice(instance):
-            yield from choices.comparisons(instance, expansion)
-        else:
-            yield from map(oriented, entrywise(instance, expansion))
+
+    def about_numbers(y: Term) -> list[Term]:
+        if is_a(y, "and", "or", "not", "=>", "<=>"):
+            return [y.map(lambda part: joined("and", map(exactly, about_numbers(part))))]
+        if choices.is_about_choice(y):
+            return choices.comparisons(y, expansion)
+        return list(map(oriented, entrywise(y, expansion)))
+
+    return (each for instance in expansion.instances(x) for each in about_numbers(instance))
 
 
 def on_link(link: Term, whole: Term, work: Work, number: int) -> Judgement:

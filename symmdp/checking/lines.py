@@ -244,14 +244,25 @@ def arrows(part: Part) -> Iterator[Part]:
     """Each arrow starts a new statement, and so does the colon or comma after an opening condition."""
     outside, words, start = outside_brackets(part.text), part.words, 0
     conditional = CONDITIONAL.intersection(words[-2:]) and re.search(r"[,:] (?=.*[=<>≤≥≈])", outside)
-    for found in sorted(
-        [*ARROW.finditer(outside), *([conditional] if conditional else [])], key=re.Match.start
-    ):
+    cuts = [*ARROW.finditer(outside), *thin_arrows(outside), *([conditional] if conditional else [])]
+    for found in sorted(cuts, key=re.Match.start):
         if text := part.text[start : found.start()].strip(" ,"):
             yield Part(words, text)
         words, start = ("⇔" if found[0] in ("⇔", "<=>") else "⇒",), found.end()
     if text := part.text[start:].strip():
         yield Part(words, text)
+
+
+def thin_arrows(outside: str) -> Iterator[re.Match[str]]:
+    """Each → or colon that leads from one statement to another, and not from a state to its action."""
+    for found in re.finditer(r"→|->|:(?!=)", outside):
+        before, after = (
+            re.split("[,;]", outside[: found.start()])[-1],
+            re.split("[,;]", outside[found.end() :])[0],
+        )
+        follows = not found.start() or (RELATION.search(before) and not re.search("∀|for", before))
+        if follows and RELATION.search(after):
+            yield found
 
 
 def superseded(old: tuple[Term, ...], new: list[Term]) -> tuple[Term, ...]:

@@ -11,6 +11,7 @@ from symmdp.syntax.term import Quantity, Term, is_a
 
 POLICY = r"(?:π|\\?pi)(?:_?\{?([0-9]{1,3})\}?|([₀-₉]{1,3}))"
 AS_A_MARK = re.compile(rf"[\w}}][_^]\{{?{POLICY}")
+BY_ITSELF = re.compile(rf"(?<![_^\\])(?<![_^]\{{){POLICY}")
 AMENDED = re.compile(rf"{POLICY}\W+(?:is )?(?:the same )?as \W*{POLICY}\W+except")
 LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
@@ -24,7 +25,7 @@ class OwnPolicies:
 
     def __init__(self, mdp: MDP, text: str) -> None:
         self.mdp, known = mdp, mdp.vocabulary.labels["p"]
-        found = (named(*each) for each in re.findall(POLICY, text)) if AS_A_MARK.search(text) else ()
+        found = (named(*each) for each in BY_ITSELF.findall(text)) if AS_A_MARK.search(text) else ()
         self.tables: dict[str, dict[Hashable, Hashable]] = {
             name: {} for name in found if not known.find(name)
         }

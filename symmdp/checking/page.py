@@ -9,9 +9,15 @@ from symmdp.syntax.plain import group
 
 SCAFFOLDING = re.compile(
     r"\\(?:begin|end)\{(?!\w*matrix|d?cases|array)[\w*]+\}(?:\[[^\]]*\]|\{\d\})?"
-    r"|\\(?:label|tag\*?|intertext|hspace\*?)\{[^{}]*\}"
+    r"|\\(?:label|tag\*?|intertext|hspace\*?)\{[^{}]*\}|\\item\[[^\]]*\]|\\(?:includegraphics|usepackage)\b.*"
     r"|\\(?:nonumber|notag|item|noindent|par|hfill|checkmark|qed|newline|small|mdpfit)\b"
     r"|(?<![\d\\])(?<!\d )%.*|(?<=\d )% ?[A-Za-z].*|^[\s=]*$|^\s*(?:```|#+ |\\(?:sub)*section\b).*"
+)
+SYSTEM = re.compile(  # equations under one brace, where a formula by cases has a value before its condition
+    r"(?:\\left\\\{\s*)?\\begin\{(d?cases|array)\}(?:\{[lcr|]+\})?"
+    r"(?=(?:(?!\\\\|\b(?:if|for|when)\b)[^&]){1,200}?&?\s*=)"
+    r"((?:(?!\\begin).)*?)\\end\{\1\}(?:\s*\\right\.)?",
+    re.DOTALL,
 )
 TABLE = re.compile(r"\\(begin|end)\{(?:\w*matrix|d?cases|array)\}")
 UNFINISHED = re.compile(r"(?:[+·×/]|(?<![-−])[-−]|\\cdot|\\times|\\allowbreak)[\s&]*(?:\\\\)?\s*$")
@@ -54,7 +60,7 @@ def rows(text: str) -> list[Row]:
 
 def body(text: str) -> Iterator[Row]:
     """The lines that are not blank, without a LaTeX preamble, scaffolding, or tables."""
-    lines = flattened(re.split(r"\r\n?|\n", text))
+    lines = flattened(re.split(r"\r\n?|\n", SYSTEM.sub(unbraced, text)))
     preamble = next((i for i, line in enumerate(lines) if line.startswith(r"\begin{document}")), 0)
     until = None
     braces: list[str] = []
@@ -71,6 +77,15 @@ def body(text: str) -> Iterator[Row]:
             until = None if re.search(until, line) else until
         elif (line := SCAFFOLDING.sub("", line.replace("│", " "))).strip():
             yield Row(i + 1, line, depth)
+
+
+def unbraced(system: re.Match[str]) -> str:
+    """The equations of a system, on the lines where they stood."""
+    before, after = (
+        system.string[system.start() : system.start(2)],
+        system.string[system.end(2) : system.end()],
+    )
+    return "\n" * before.count("\n") + system[2] + "\n" * after.count("\n")
 
 
 def without_folds(line: str, braces: list[str]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symmdp.errors import InputError, suggestion
 from symmdp.syntax import Vocabulary, parse
 from symmdp.syntax.kinds import SPELLINGS
-from symmdp.syntax.plain import outside_brackets, plain
+from symmdp.syntax.plain import outside_brackets, plain, undecorated
 from symmdp.syntax.symbols import GREEK
 
 RELATION = re.compile(r"(?<![-<=])>|<(?!-|=>)|(?<!<)=(?!=?>)|[≤≥≈≠∈~←]")
@@ -16,11 +16,14 @@ ARROW = re.compile(r"<=>|==?>|[⇒⇔]")
 OPERATOR = tuple("+-*/^·=<>≤≥≈≠∈~(")
 GAP = "\x00"  # a wide space, after which words or an equation's number are a remark
 MARGIN = re.compile(r"&\s*&|\\q?quad\b|\t| {2,}|(?<=\s)(?:#|//|--|—|<-+|←)(?= ?[A-Za-z]{2})")
+LEADER = re.compile(r"(?<![-+−] )(?<![-+−.])(?:[-.]{3,}|[…—]+) ?(?=\(\w{1,3}\)\W*$)")  # as in "...... (2)"
+TIE = re.compile(r"~(?= ?(?:[&=]\W|&=|\\(?:text|eqref)))|(?<=[=&}])~(?=\S)")  # LaTeX's space
 DASHED = re.compile(r" [-–] (?=([A-Za-z]{2,}) [A-Za-z]{2})")
 EMPHASIS = re.compile(r"(?:^|(?<=\s))(\*\*|`)(\S(?:.*?\S)?)\1(?=[\s.,:]|$)")
 TEXT = re.compile(r"\\(?:text(?:rm|it|bf)?|mbox)\{((?:[^{}]|\{[^{}]*\})*)\}")
 NUMBERING = re.compile(
-    r"(?:[•*] +|> (?=[A-Za-z]+ [A-Za-z]{2,}\b)|\(?(?:\d{1,2}|[a-z]|[ivx]+)\) +|\d{1,2}[.:] +)+"
+    r"(?:[•*] +|> (?=[A-Za-z]+ [A-Za-z]{2,}\b)|\(?(?:\d{1,2}|[a-z]|[ivx]+)\) +|\d{1,2}[.:] +"
+    r"|(?:[Ss]tep|[Ll]ine|[Pp]art|[Qq]uestion|[Ii]teration|[Ss]weep) \d{1,3}(?: -)? +)+"
     r"(?=[^-+*/=<>·×^\s])"
 )
 EQUATION_NUMBER = re.compile(r"[(\[](?:\d{1,2}(?:\.\d+)*|\*+|[ivx]+)[)\]]")
@@ -66,7 +69,8 @@ def has_prose(text: str, vocabulary: Vocabulary) -> bool:
 
 def without_margin(row: str, vocabulary: Vocabulary) -> str:
     """A row in its plain spelling, without numbering and without whatever stands in its margin."""
-    row = TEXT.sub(lambda text: GAP + text[0] if is_remark(text[1], vocabulary) else text[0], row.strip())
+    row = LEADER.sub(GAP, TIE.sub(" ", undecorated(row.strip())))
+    row = TEXT.sub(lambda text: GAP + text[0] if is_remark(text[1], vocabulary) else text[0], row)
     row = re.sub(
         r"\\begin\{(\w*matrix|d?cases|array)\}.*?\\end\{\1\}",
         lambda table: plain(table[0].replace(GAP, "")),
@@ -112,7 +116,7 @@ def goes_on(column: str) -> bool:
 
 def without_remark(text: str, vocabulary: Vocabulary) -> str:
     """Drops a last bracket that holds words. One that holds a condition, as (γ = 0.9) does, becomes `if`."""
-    text = text.rstrip(" .,;:✓✔∎□") if not text.endswith("...") else text
+    text = text.rstrip(" .,;:✓✔✅∎□■") if not text.endswith("...") else text
     outside = outside_brackets(text).rstrip("#")
     inside = text[len(outside) + 1 : -1]
     if not outside.endswith(" ") or not RELATION.search(outside) or outside.rstrip().endswith(OPERATOR):

@@ -51,8 +51,6 @@ class SolvingJudge:
         self.solved = False
 
     def written_out(self, x: Term) -> Term:
-        if is_a(x, "and", "or", "not"):
-            return x.map(self.written_out)
         return joined("and", map(exactly, statements(self.plain.spelt(x), self.setting.mdp)))
 
     def same(self, a: Term, b: Term, *unless: Term) -> bool:

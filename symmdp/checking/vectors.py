@@ -2,21 +2,22 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 from symmdp.algebra import Exact, evaluate, to_term
-from symmdp.checking.expansion import Expansion
+from symmdp.checking.expansion import Expansion, name_of
 from symmdp.checking.truth import Placeholders
 from symmdp.errors import InputError
 from symmdp.model.quantities import names
 from symmdp.proof.matrices import is_matrix, matrix_value
 from symmdp.proof.verdict import Refuted, Unknown
 from symmdp.syntax.kinds import KINDS
-from symmdp.syntax.term import Apply, Quantity, Sym, Term, apply, is_a, matrix, subterms
+from symmdp.syntax.term import Apply, Quantity, Sym, Term, apply, is_a, joined, matrix, subterms
 
 MATRICES = ("P", "I")
 
 
-def is_vector(x: Term) -> bool:
+def is_vector(x: Term) -> TypeGuard[Quantity]:
     return isinstance(x, Quantity) and not x.args and "s" in KINDS[x.kind] and x.kind not in ("pi", "Q", "A")
 
 
@@ -34,6 +35,8 @@ def entrywise(statement: Term, expansion: Expansion) -> list[Term]:
         return [statement]
     if not isinstance(statement, Apply) or len(statement.args) != 2:
         raise InputError("vectors can only be compared")
+    if is_vector(x := statement.args[0]) and is_a(table := statement.args[1], "set"):
+        return [apply(statement.op, *labelled(x, pair, expansion)) for pair in table.args]
     ongoing = [s for s in mdp.states if s not in mdp.terminal]
     size = max(
         (len(x.children) for x in subterms(statement) if is_a(x, "matrix", "row", "tuple")),
@@ -44,10 +47,19 @@ def entrywise(statement: Term, expansion: Expansion) -> list[Term]:
         left, right = (entries(Matrices(expansion, states, letters)(side)) for side in statement.args)
     except (Refuted, Unknown) as error:
         raise InputError(str(error)) from None
+    if is_vector(x) and not has_vectors(statement.args[1], letters):
+        right *= len(left)  # V_0 = 0 speaks of every state
     shapes = [(len(side), len(side[0])) for side in (left, right)]
     if shapes[0] != shapes[1] and not (1 in shapes[0] and shapes[0] == shapes[1][::-1]):
         raise InputError("the two sides differ in shape: {} × {}, and {} × {}".format(*shapes[0], *shapes[1]))
     return [apply(statement.op, *pair) for pair in zip(sum(left, []), sum(right, []), strict=True)]
+
+
+def labelled(vector: Quantity, pair: Term, expansion: Expansion) -> tuple[Term, Term]:
+    """The quantity and the value in one entry of V = {cool: 2, warm: 1}."""
+    if not is_a(pair, "tuple") or len(pair.args) != 2:
+        raise InputError("each value needs its state, as in {cool: 2, warm: 1}")
+    return expansion(replace(vector, args=(name_of(pair.args[0]),))), pair.args[1]
 
 
 class Matrices:
@@ -65,6 +77,8 @@ class Matrices:
                 return matrix([int(s == t) for t in self.states] for s in self.states)
             case Sym("P") if x in self.letters:
                 return matrix([self.expansion(apply("P", s, t)) for t in self.states] for s in self.states)
+            case Apply("norm", (vector,)):
+                return joined("max", (apply("abs", y) for row in entries(self(vector)) for y in row))
             case Apply("tuple", args):
                 return matrix([arg] for arg in args)
             case Apply("*", (*before, Apply("matrix", (Apply("row", args),)))) if self.takes_column(before):

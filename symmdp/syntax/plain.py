@@ -17,7 +17,7 @@ def spellings(table: dict[str, str]) -> dict[str, str]:
 COMMANDS = spellings(
     {
         "": "left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr limits nolimits "
-        "displaystyle textstyle boxed underline rm bf it ! ( ) [ ]",
+        "displaystyle textstyle boxed underline cancel rm bf it blacksquare square Box ! ( ) [ ]",
         " ": ", ; : quad qquad enspace thinspace",
         "·": "cdot times",
         "*": "ast star",
@@ -84,29 +84,37 @@ CHARACTERS = str.maketrans(
             " and ": "∧",
             " or ": "∨",
             " ": "▒ \u2062",
-            "": "$ \u200b \u2061 \ufeff",
+            "": '$ " “ ” \u200b \u2061 \ufeff',
         }
     )
 )
 RAISED, LOWERED = "[⁰¹²³⁴-⁾ⁿⁱᵏᵗᵀᴴᴺ]+", "[₀-₎ₐ-ₜᵢⱼᵣ]+"
 FONT = re.compile(
     r"([_^]?)\\(?:text(?:rm|it|bf|sf|tt|normal)?|math(?:rm|it|bf|sf|tt|bb|cal|op)|operatorname\*?|mbox|bm|"
-    r"boldsymbol|vec)(?![a-z])\s*(?:\{((?:\\.|[^{}\\]|\{[^{}]*\})*)\}|(\\[a-z]+|\w))"
+    r"boldsymbol|vec|emph)(?![a-z])\s*(?:\{((?:\\.|[^{}\\]|\{[^{}]*\})*)\}|(\\[a-z]+|\w))"
 )
 TABLE = re.compile(
     r"\\begin\{([pb]?matrix|smallmatrix|d?cases|array)\}(?:\{[lcr|]+\})?(.*?)\\end\{\1\}", re.DOTALL
 )
+ARGUMENT = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+DECORATION = re.compile(
+    rf"\\(?:left|right)\.|\\(?:hspace\*?|(?:text)?color|eqref)\{{[^}}]*\}}"
+    rf"|\\(?:overset|underset|stackrel)\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}{ARGUMENT}"
+    rf"|\\(?:under|over)brace(?={{){ARGUMENT}(?:[_^](?:{ARGUMENT}|\w))?"
+)
+RECURRING = re.compile(r"(?<![\d.])(\d{1,20}\.(\d{0,20}))\\(?:overline|bar|dot)\{(\d{1,20})\}")
 BRACKET = re.compile(r"[(\[{]|([)\]}])")
 
 
 def plain(text: str) -> str:
     if not text.isascii():
+        text = re.sub(f"(?<=[_^]π){LOWERED}", lambda m: normalize("NFKC", m[0]), text)
         text = re.sub(RAISED, r"^{\g<0>}", re.sub(LOWERED, r"_{\g<0>}", text))
         text = re.sub(
             "[¼-¾⅐-⅞]", lambda m: r"\frac{{{}}}{{{}}}".format(*normalize("NFKC", m[0]).split("⁄")), text
         )
         text = normalize("NFKC", text)
-    text = text.translate(CHARACTERS)
+    text = text.replace(r"\$", "").translate(CHARACTERS)
     if "\\" in text:
         text = from_latex(text)
     text = re.sub(r"(?<=\d)\{,\}(?=\d)", ".", " ".join(text.split()))
@@ -118,7 +126,8 @@ def plain(text: str) -> str:
 
 
 def from_latex(text: str) -> str:
-    text = re.sub(r"\\(?:left|right)\.|\\hspace\*?\{[^}]*\}", "", text)
+    text = RECURRING.sub(recurring, undecorated(text))
+    text = re.sub(r"\{([^{}]*)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}", text)
     text = re.sub(r"\\ensuremath\{([^{}]*)\}", r" \1 ", text)
     text = FONT.sub(lambda m: f"{m[1]}{{{m[2] or m[3] or ''}}}" if m[1] else f" {m[2] or m[3] or ''} ", text)
     text = TABLE.sub(table, text)
@@ -129,6 +138,16 @@ def from_latex(text: str) -> str:
         bottom, end = argument(text, middle)
         text = f"{text[:start]}{{{{{top}}}/{{{bottom}}}}}{text[end:]}"
     return text
+
+
+def undecorated(text: str) -> str:
+    """LaTeX without its colours, and without what is written over a sign or under a brace."""
+    return DECORATION.sub(lambda found: f"({found[2]})" if found[2] else found[1] or "", text)
+
+
+def recurring(found: re.Match[str]) -> str:
+    start, decimals, period = found.groups()
+    return f"({start.rstrip('.')} + {int(period)}/{'9' * len(period)}{'0' * len(decimals)})"
 
 
 def command(found: re.Match[str]) -> str:

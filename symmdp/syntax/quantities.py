@@ -23,6 +23,7 @@ DYNAMICS = {
     "T": ("sas", "s|sa"),
 }
 DYNAMICS |= {"R": ("sas", "sa", "s"), "r": ("sas",)}
+SCRIPTED = re.compile(r"(?:\^\{?(a'?)\}?)?_(?:\{(s'?) ?,? ?(s'+)?\}|(s))(?:\^(?:\{(a'?)\}|(a'?)))?")
 SORTS = {"s": "state", "a": "action"}
 
 
@@ -35,12 +36,22 @@ def script(text: str, start: int) -> tuple[str, int]:
     raise InputError(f"nothing follows the {text[start - 1]}")
 
 
+def scripted(text: str, start: int) -> tuple[tuple[Term, ...], int] | None:
+    """The arguments that are written as the scripts of P_{ss'}^a or R_s^a, and where they end."""
+    if not (found := SCRIPTED.match(text, start)) or not (action := found[1] or found[5] or found[6]):
+        return None
+    before = Sym(found[2] or found[4]), Sym(action)
+    return ((Sym(found[3]), GIVEN, *before) if found[3] else before), found.end()
+
+
 def policy_named(mark: str, vocabulary: Vocabulary) -> str | None:
     policies, bare = vocabulary.labels["p"], folded(mark).replace("^", "")
     if bare in ("*", "pi*"):
         return "*"
     if mark in policies.names:
         return mark
+    if bare == "opt":
+        return "*"
     if re.fullmatch("pi'*", bare):
         return bare
     if vocabulary.general:
@@ -65,6 +76,8 @@ def marks(text: str, start: int, vocabulary: Vocabulary) -> tuple[str | None, st
         named = None if policy or (side == "_" and mark.isdigit()) else policy_named(mark, vocabulary)
         if named:
             policy = named
+        elif not (policy or steps) and (counted := re.fullmatch("π([0-9]+)", mark)):
+            policy, steps = "pi", counted[1]
         elif not steps and (side == "_" or "(" in text[start + 1 : start + 3]):
             steps = mark
         elif len(mark) > 1 and mark[0].isalpha() or text[end : end + 1] == "(":

@@ -23,6 +23,11 @@ def folded(text: str) -> str:
     return text.translate(UNMARKED)
 
 
+def loosest(text: str) -> str:
+    """Nor do case, a plus sign in front, or the comma in a_{1,2} tell two names apart."""
+    return folded(re.sub(r"(?<=_\{\w),(?=\w\})", "", text)).casefold().removeprefix("+")
+
+
 class Names:
     """Finds the name that a spelling stands for: an exact match, or else the only one that fits."""
 
@@ -31,7 +36,7 @@ class Names:
 
     @cached_property
     def loosely(self) -> list[tuple[Callable[[str], str], dict[str, list[str]]]]:
-        keys: list[Callable[[str], str]] = [str, folded, lambda text: folded(text).casefold()]
+        keys: list[Callable[[str], str]] = [str, folded, loosest]
         tables: list[dict[str, list[str]]] = [{} for _ in keys]
         for name in self.names:
             spelling = plain(name.replace(r"\frac", ""))

@@ -15,7 +15,16 @@ from symmdp.syntax import binders
 from symmdp.syntax.events import events
 from symmdp.syntax.kinds import KINDS, SPELLINGS
 from symmdp.syntax.plain import group, outside_brackets
-from symmdp.syntax.quantities import DYNAMICS, Labels, marks, policy_named, script, split, with_arguments
+from symmdp.syntax.quantities import (
+    DYNAMICS,
+    Labels,
+    marks,
+    policy_named,
+    script,
+    scripted,
+    split,
+    with_arguments,
+)
 from symmdp.syntax.symbols import GREEK
 from symmdp.syntax.term import (
     FALSE,
@@ -52,6 +61,7 @@ SPAN = re.compile(r"√|[^\W_]{1,60}(?:_(?:\{[^{}]*\}|[^\W_]{1,60})){0,4}'*")
 WORD = re.compile(r"[^\W\d_]+")
 NEW_SYMBOL = re.compile(r"(?:[α-ωΑ-Ω][0-9]*|[^\W_α-ωΑ-Ω]+)(?:_(?:\{\w+\}|[^\W_]+))*'*")
 LETTER = re.compile(rf"({'|'.join(GREEK)}|[^\W\d_])('*)")
+OF_THE_POLICY = re.compile(r"[_^](?:π|pi|\{(?:π|pi)\})")
 BRACKET_NEXT = re.compile(r" ?[(\[{]")
 
 
@@ -131,10 +141,20 @@ class Words:
             return True
         if name in SPELLINGS and self.quantity(SPELLINGS[name], end, is_symbol):
             return True
+        if not (self.vocabulary.general or self.vocabulary.open) and self.other_usage(name, end):
+            return True
         if symbol and following not in ("_", "'"):
             self.emit("ATOM", Sym(symbol), end)
             return True
         return False
+
+    def other_usage(self, name: str, end: int) -> bool:
+        """P_π is the matrix P, and a bare R is the vector r."""
+        if name == "P" and name in self.vocabulary.symbols and (mark := OF_THE_POLICY.match(self.text, end)):
+            self.emit("ATOM", Sym(name), mark.end())
+            return True
+        is_bare = name == "R" and name not in self.vocabulary.symbols and not self.bracket(end)
+        return is_bare and self.quantity("r", end, False)
 
     def function(self, op: str, end: int) -> bool:
         self.choosing = False
@@ -148,6 +168,9 @@ class Words:
 
     def dynamics(self, name: str, end: int) -> bool:
         """p(s' | s, a), T(s, a, s') and the like."""
+        if (found := scripted(self.text, end)) and (GIVEN in found[0]) == (name not in "Rr"):
+            self.emit("ATOM", Apply(name, found[0]), found[1])
+            return True
         if not (bracket := self.bracket(end)) or name == "R" and name in self.vocabulary.symbols:
             return False
         if self.vocabulary.general:
@@ -186,6 +209,8 @@ class Words:
                 return self.quantity_of_terms(head, end, bracket and bracket[0], is_symbol)
             if kind == "J" and (later := self.bracket(end)) and self.is_history(later[0]):
                 head, end = replace(head, args=Labels(self.vocabulary, ()).steps(later[0])), later[1]
+            elif kind == "J" and later and (state := Labels(self.vocabulary, self.bound).one(later[0], "s")):
+                head, end = replace(head, kind="V", args=(state,)), later[1]  # the cost to go
             elif bracket and kind == "Pr":
                 head, end = replace(head, args=events(bracket[0], self.vocabulary, self.inner)), bracket[1]
             elif bracket:

@@ -62,7 +62,7 @@ def _reward_undiscounted(x: Term) -> list[Term]:
     if len(factors) == len(operands(x, "*")) or not factors:
         return []
     undone = [joined("*", factors)] if not _is_later(x) else []
-    return undone + [joined("*", [*factors[:-1], inner]) for inner in _discounted(factors[-1])]
+    return undone + [joined("*", [*factors[:-1], inner]) for inner in variants(factors[-1], _discounted)]
 
 
 def _in_the_next_state(x: Term) -> list[Term]:
