@@ -1,6 +1,7 @@
 """From a Term to its exact value."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import comb, prod
 
 from symmdp.algebra.polynomial import degrees
@@ -48,7 +49,8 @@ def evaluate(x: Term, atom: Atom = parameter, divisors: list[Exact] | None = Non
             case Apply("/", (a, b)):
                 return value(a) / divisor(value(b))
             case Apply("^", (a, b)) if isinstance(n := value(b), Rational) and n.denominator == 1:
-                return power(divisor(value(a)) if n < 0 else value(a), int(n.numerator))
+                raised = _monomial if isinstance(a, Sym) else power
+                return raised(divisor(value(a)) if n < 0 else value(a), int(n.numerator))
         return atom(y)
 
     return value(x)
@@ -86,6 +88,9 @@ def power(base: Exact, n: int) -> Exact:
     if abs(n) * bits > MAX_BITS:
         raise LimitError(f"this power is past the limit of {MAX_BITS:,} binary digits")
     return base**n
+
+
+_monomial = lru_cache(maxsize=1024)(power)  # every long closed form holds the same powers of γ
 
 
 def _dense(x: RationalFunction, n: int) -> int:

@@ -27,6 +27,7 @@ from symmdp.algebra.rational import (
     variables,
 )
 from symmdp.errors import LimitError
+from symmdp.progress import tracked
 
 MAX_LINKED_STATES = 2_000  # that all lead to one another, when every parameter is fixed
 MAX_SYMBOLIC_STATES = 1_000
@@ -192,7 +193,7 @@ def _by_elimination(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
         rows[i] = {j: one * x for j, x in zip(entries, _cleared([*entries.values()], names), strict=True)}
     users = [{i for i in rows if j in rows[i]} for j in range(n)] + [set()]
     budget, pivots = _Budget(names, variables(gamma, *(p for row in P for p in row.values()))), []
-    while rows:
+    for _ in tracked(range(n), "Eliminating", n):
         k = min(rows, key=lambda i: (len(rows[i]) - 2) * (len(users[i]) - 1))
         pivots.append((k, pivot := rows.pop(k)))
         for j in pivot:
@@ -203,7 +204,7 @@ def _by_elimination(b: Sequence[Exact], gamma: Exact, P: Rows) -> Vector:
                 users[j].add(i)
 
     x = {n: -one}  # over the common denominator −x[n]
-    for k, row in reversed(pivots):
+    for k, row in tracked(reversed(pivots), "Substituting back", n):
         rest: Polynomial = -sum(budget.product(entry, x[j]) for j, entry in row.items() if j != k)
         common = rest.gcd(row[k])
         if not (extra := row[k] / common).is_one():

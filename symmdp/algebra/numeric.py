@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from symmdp.algebra.evaluate import evaluate
 from symmdp.algebra.polynomial import Polynomial, monomials
 from symmdp.algebra.rational import Exact, Rational, RationalFunction
-from symmdp.algebra.roots import real_roots
+from symmdp.algebra.roots import irrational, real_roots
 from symmdp.errors import InputError
 from symmdp.syntax.term import Apply, Num, Term, branches, subterms
 
@@ -38,10 +38,14 @@ def over_arrays(x: Exact | Term, arrays: Mapping[str, Floats], length: int) -> F
             case Apply("oo" | "undefined" as op):
                 return np.full(length, np.inf if op == "oo" else np.nan)
             case Apply("root", (poly, Num(index))):
-                return np.full(length, float(real_roots(evaluate(poly))[int(index)]))
+                return np.full(length, float(irrational(y) or real_roots(evaluate(poly))[int(index)]))
             case Apply("cases"):
-                parts = branches(y)
-                return np.select([at(c) > 0 for _, c in parts], [at(value) for value, _ in parts], np.nan)
+                result, remaining = np.full(length, np.nan), np.full(length, True)
+                for value, condition in branches(y):
+                    if (here := remaining & (at(condition) > 0)).any():
+                        points = {name: column[here] for name, column in arrays.items()}
+                        result[here], remaining = over_arrays(value, points, here.sum()), remaining & ~here
+                return result
             case Apply("and" | "or" as op, args):
                 fold = np.logical_and if op == "and" else np.logical_or
                 return reduce(fold, map(at, args), np.full(length, op == "and"))

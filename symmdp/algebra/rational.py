@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from math import prod
 from operator import getitem
 from typing import Any, TypeAlias
@@ -167,13 +167,14 @@ def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
     return RationalFunction(names, poly.numer(), fmpz_poly([poly.denom()])) + rest
 
 
-def factors(x: Exact) -> tuple[Rational, list[tuple[Exact, int]]]:
+@lru_cache(maxsize=256)
+def factors(x: Exact) -> tuple[Rational, tuple[tuple[Exact, int], ...]]:
     """A number and irreducible polynomials with powers, negative below the line, whose product is x."""
     if not isinstance(x, RationalFunction):
-        return Rational(x), []
+        return Rational(x), ()
     (a, above), (b, below) = x.num.factor(), x.den.factor()
     powers = [*above, *((f, -k) for f, k in below)]
-    return Rational(a, b), [(ratio(x.names, f), int(k)) for f, k in powers]
+    return Rational(a, b), tuple((ratio(x.names, f), int(k)) for f, k in powers)
 
 
 def coefficients(x: Exact, name: str) -> list[Exact]:

@@ -40,4 +40,5 @@ def check_cell(line: str, cell: str, variables: dict[str, Any]) -> Check:
 
 
 def load_ipython_extension(shell: Any) -> None:
+    """Add the `%%check` cell to a notebook. `%load_ext symmdp` calls this."""
     shell.register_magic_function(lambda line, cell: check_cell(line, cell, shell.user_ns), "cell", "check")

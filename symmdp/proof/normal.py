@@ -289,7 +289,7 @@ class Normaliser:
             return base
         scale, found = factors(base)
         monomial = all(k > 0 and isinstance(written(factor), Sym) for factor, k in found)
-        if natural and monomial and found not in ([], [(base, 1)]):
+        if natural and monomial and found not in ((), ((base, 1),)):
             parts = (self._power_atom(factor, exponent, natural) ** k for factor, k in [(scale, 1), *found])
             return prod(parts, start=Rational(1))
         x = self.term(base) ** self.term(exponent)
