@@ -43,7 +43,8 @@ CARRIED = 50  # the latest claims, whose errors are followed into a line with co
 
 def spare_letters(mdp: MDP) -> list[str]:
     """The letters that any working may use, except those that the model has taken."""
-    return [x for x in (*INDICES, *MATRICES, mdp.notation.discount) if x not in mdp.vocabulary.symbols]
+    discount = [mdp.notation.discount] if mdp.ranges.discount in ("gamma", None) else []
+    return [x for x in (*INDICES, *MATRICES, *discount) if x not in mdp.vocabulary.symbols]
 
 
 def vocabulary_of(mdp: MDP) -> Vocabulary:
@@ -186,7 +187,11 @@ def is_proved(letters: list[Sym], x: Term, setting: Setting) -> bool:
     }
     if not swept:
         return all(setting.decide(exactly(each)) for each in statements(x, setting.mdp))
-    k, bare = letters[0], substitute(x, {y: replace(y, steps=None) for y in swept})
+
+    def without_steps(y: Term) -> Term:
+        return replace(y, steps=None) if isinstance(y, Quantity) and y in swept else y.map(without_steps)
+
+    k, bare = letters[0], without_steps(x)
     if len(letters) > 1 or k in free_symbols(bare) or any(variables(evaluate(n - k)) for n in swept.values()):
         return False
 

@@ -17,7 +17,7 @@ OPERATOR = tuple("+-*/^·=<>≤≥≈≠∈~(")
 GAP = "\x00"  # a wide space, after which words or an equation's number are a remark
 MARGIN = re.compile(r"&\s*&|\\q?quad\b|\t| {2,}|(?<=\s)(?:#|//|--|—|<-+|←)(?= ?[A-Za-z]{2})")
 LEADER = re.compile(r"(?<![-+−] )(?<![-+−.])(?:[-.]{3,}|[…—]+) ?(?=\(\w{1,3}\)\W*$)")  # as in "...... (2)"
-TIE = re.compile(r"~(?= ?(?:[&=]\W|&=|\\(?:text|eqref)))|(?<=[=&}])~(?=\S)")  # LaTeX's space
+TIE = re.compile(r"~(?= ?(?:[&=]\W|&=|\\(?:text|eqref)))|(?<=[=&])~(?=\S)")  # LaTeX's space
 DASHED = re.compile(r" [-–] (?=([A-Za-z]{2,}) [A-Za-z]{2})")
 EMPHASIS = re.compile(r"(?:^|(?<=\s))(\*\*|`)(\S(?:.*?\S)?)\1(?=[\s.,:]|$)")
 TEXT = re.compile(r"\\(?:text(?:rm|it|bf)?|mbox)\{((?:[^{}]|\{[^{}]*\})*)\}")

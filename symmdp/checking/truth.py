@@ -121,6 +121,8 @@ class Setting:
             raise Undecided(f"{to_text(x)} is not of a kind that can be worked out")
         leaves, x = Placeholders(), x.map(self.closed)
         assert isinstance(x, Binder)
+        if x.op == "lim" and x.variable.name in self.mdp.parameters:
+            return self.limit(x)
         whole = leaves.restored((series.limit if x.op == "lim" else series.total)(x, leaves))
         while is_a(whole, "cases") and self.region.implies(whole.args[1]):
             whole = whole.args[0]
@@ -130,6 +132,13 @@ class Setting:
             return self.exact(whole, {})
         except NotRational:
             return whole
+
+    def limit(self, x: Binder) -> Exact:
+        """As a parameter tends to a number, a rational function tends to its value in lowest terms."""
+        with suppress(NotRational, ZeroDivisionError):
+            if len(x.bounds) == 1:
+                return substitute(self.exact(x.body, {}), {x.variable.name: self.exact(x.bounds[0], {})})
+        raise Undecided("this limit is not of a kind that can be worked out")
 
     def closed(self, x: Term, values: Values = TRUE_VALUES) -> Term:
         """x with a value written in for each unknown."""

@@ -26,7 +26,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Judgement:
-    """A verdict with its grounds. Hint mode shows the `note` and the `mistake`, and hides the rest."""
+    """A verdict with its grounds. Hint mode hides all that could give a true value away."""
 
     verdict: Verdict
     note: Words = ()

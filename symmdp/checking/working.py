@@ -51,13 +51,10 @@ def check(
         raise LimitError(f"the working is longer than the limit of {MAX_WORKING:,} characters; split it up")
     if (mdp is None and (ask or solving)) or (ask and solving):
         raise InputError("give either a quantity to arrive at or a condition to solve, and with it a model")
-    report = (
-        in_general(text)
-        if mdp is None
-        else solved(mdp, text, solving)
-        if solving
-        else derived(mdp, text, ask)
-    )
+    if mdp is None:
+        report = in_general(text)
+    else:
+        report = solved(mdp, text, solving) if solving else derived(mdp, text, ask)
     if not report.lines:
         raise InputError("there is no mathematics to check: no line has =, ≈ or an inequality")
     return replace(report, lines=tuple(map(as_hint, report.lines))) if hint else report
@@ -97,7 +94,9 @@ def sentence(cause: str) -> str:
 
 
 def as_hint(line: CheckedLine) -> CheckedLine:
-    return replace(line, judgement=replace(line.judgement, counterexample=(), repaired=None, evidence=()))
+    """The notes on a correct or an undecided line may quote a true value, so they go too."""
+    note = () if line.verdict in ("correct", "undecided") else line.judgement.note
+    return replace(line, judgement=Judgement(line.verdict, note, line.judgement.mistake))
 
 
 def link_by_link(judge: Callable[[Claim, int], Judgement]) -> Callable[[Line], Iterator[Judgement]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from symmdp.errors import InputError
 from symmdp.syntax.plain import group
 from symmdp.syntax.quantities import script, split
-from symmdp.syntax.term import INFINITY, Apply, Binder, Sym, Term, apply
+from symmdp.syntax.term import INFINITY, Apply, Binder, Sym, Term, apply, is_a
 from symmdp.syntax.vocabulary import canonical
 
 HEAD = re.compile(r"Σ|(?:[sS]um|(?:arg ?)?m(?:ax|in)|lim)(?=[_^])|arg ?m(?:ax|in)|∀|for ?(?:all|every)\b")
@@ -56,15 +56,17 @@ def variable_range(
     if not relation:
         return Sym(name), ()
     if UNDERSTOOD.fullmatch(limit := limit.strip()):  # the set stays only where the letter does not tell it
-        return Sym(name), (Sym(limit[0]),) if general and name[0] != limit[0].lower() else ()
+        return Sym(name), (Sym(limit[0]),) if general and name.rstrip("'") != limit[0].lower() else ()
     if limit.startswith("{") and group(limit, 0)[1] == len(limit):
         return Sym(name), (Apply("set", tuple(map(inner, split(limit[1:-1], ",;")))),)
     return Sym(name), (inner(limit),)
 
 
 def bind(op: str, ranges: list[tuple[Sym, tuple[Term, ...]]], body: Term) -> Term:
-    if op in ("max", "min") and isinstance(body, Apply) and body.op in ("set", "tuple"):
+    if op in ("max", "min") and is_a(body, "set", "tuple"):
         return apply(op, *body.args)
+    if op.startswith("arg") and is_a(body, "set") and all(is_a(pair, "tuple") for pair in body.args):
+        return apply(op, *body.args)  # as in argmax {slow: 2.75, fast: 3.5}
     for variable, bounds in reversed(ranges):
         body = Binder(op, variable, bounds, body)
     return body
