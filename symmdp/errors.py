@@ -1,6 +1,6 @@
 """The one error that bad input raises."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -33,6 +33,16 @@ def located(line: int | None = None, file: object = None) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def within(part: str) -> Iterator[None]:
+    """Start the cause of an InputError raised inside this block with the part of the input at fault."""
+    try:
+        yield
+    except InputError as error:
+        error.cause = f"{part}: {error.cause}"
+        raise
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message about a misspelt name, or nothing when no known name is close.
 
@@ -42,3 +52,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     by_spelling = {candidate.casefold(): candidate for candidate in known}
     close = get_close_matches(name.casefold(), by_spelling, n=1)
     return f"; did you mean {by_spelling[close[0]]}?" if close else ""
+
+
+def suggestion_or_list(name: object, known: Collection[str]) -> str:
+    """The same for a few options, which are listed when none is close."""
+    return suggestion(str(name), known) or f"; choose from {', '.join(known)}"

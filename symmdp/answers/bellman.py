@@ -17,13 +17,14 @@ from symmdp.explain.matrices import LARGEST_MATRIX, Transitions, column, fits, i
 from symmdp.formats import describe
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve, state_of
+from symmdp.proof.arithmetic import follows
+from symmdp.proof.context import Context
 from symmdp.proof.definitions import definition
-from symmdp.proof.derivation import Derivation, Step
-from symmdp.proof.verdict import Finding
+from symmdp.proof.verdict import Finding, judge, worst
 from symmdp.render.document import Block, Equations, Heading, Line, Paragraph, equations
 from symmdp.solve.values import chain_of
 from symmdp.syntax import to_source
-from symmdp.syntax.term import Quantity, Term, equation, joined
+from symmdp.syntax.term import Quantity, Term, equation
 
 MAX_EQUATIONS_SHOWN = 60  # of V, and as many of Q; of more, only the first few are displayed
 FIRST_FEW = 6
@@ -110,7 +111,7 @@ class Bellman(Analysis):
         same = [equation(right_side(mdp, x), definition(mdp, x)) for x in xs]
         if self._matrix_form:
             same.append(equation(self._matrix_form, column(definition(mdp, x) for x in self.quantities["V"])))
-        return Derivation((), joined("and", same), tuple(Step(x, "algebra") for x in same), model=mdp).finding
+        return worst(*(judge(follows, Context.of(mdp), (), x) for x in same))
 
     @cached_property
     def finding(self) -> Finding:

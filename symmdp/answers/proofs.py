@@ -1,12 +1,13 @@
 """The theorems, as they stand, at particular values, or for a model."""
 
+import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from symmdp.display import Display
-from symmdp.errors import InputError
+from symmdp.errors import InputError, within
 from symmdp.explain.theorems import LIBRARY, theorem
-from symmdp.explain.theorems.instances import instantiated
+from symmdp.explain.theorems.instances import instantiated, with_potential
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
 from symmdp.proof.axioms import AXIOMS
@@ -15,6 +16,9 @@ from symmdp.proof.reading import reader_for
 from symmdp.render.document import Block, Document, Heading, Table
 from symmdp.syntax import canonical
 from symmdp.syntax.term import Term
+
+Key = TypeVar("Key")
+POTENTIAL = re.compile(r"(?:Phi|Φ)\((.+)\)")  # as the command line gives one state's
 
 
 def prove(name: str, model: MDP | None = None, /, **values: object) -> Derivation:
@@ -27,7 +31,8 @@ def prove(name: str, model: MDP | None = None, /, **values: object) -> Derivatio
     model
         States the theorem for this model, and refuses if the model breaks a hypothesis.
     **values
-        Values for the theorem's variables, or for the model's parameters.
+        Values for the theorem's variables, or for the model's parameters. With a model, `Phi` maps
+        states to their potentials.
 
     Examples
     --------
@@ -42,12 +47,20 @@ def prove(name: str, model: MDP | None = None, /, **values: object) -> Derivatio
         raise InputError(f"{name} is an axiom, and so has no proof")
     if model is None and not values:
         return theorem(name)
-    given = {canonical(key): value for key, value in values.items()}
+    if not isinstance(model, MDP | None):
+        raise InputError(f"a theorem is stated for a model, such as sm.load({model!r})")
+    given, potential = {}, {}
+    for key, value in values.items():
+        if canonical(key) == "Phi" and isinstance(value, Mapping):
+            potential |= value
+        elif found := POTENTIAL.fullmatch(key):
+            potential[found[1].strip()] = value
+        else:
+            given[canonical(key)] = value
     if model is not None:
-        if not isinstance(model, MDP):
-            raise InputError(f"a theorem is stated for a model, such as sm.load({model!r})")
         model = model.at({key: given.pop(key) for key in [*given] if key in model.vocabulary.symbols})
-    return instantiated(theorem(name), _terms(given, model), model)
+    proof = instantiated(theorem(name), _terms(given, model), model)
+    return with_potential(proof, _terms(potential, model)) if potential else proof
 
 
 class Catalogue(Display, dict[str, str]):
@@ -70,11 +83,9 @@ def theorems() -> Catalogue:
     return Catalogue({name: entry.title for name, entry in LIBRARY.items()})
 
 
-def _terms(values: Mapping[str, object], model: MDP | None) -> dict[str, Term]:
+def _terms(values: Mapping[Key, object], model: MDP | None) -> dict[Key, Term]:
     read, terms = reader_for(model), {}
     for name, value in values.items():
-        try:
+        with within(f"{name} = {value}"):
             terms[name] = read(str(value))
-        except InputError as error:
-            raise type(error)(f"{name} = {value}: {error}") from None
     return terms

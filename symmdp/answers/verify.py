@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from symmdp.answers.topics import answer, read
+from symmdp.answers.topics import answer, is_whole, read
 from symmdp.display import Display
-from symmdp.errors import InputError, LimitError, located
+from symmdp.errors import InputError, LimitError, located, within
 from symmdp.formats import from_description, read_text
 from symmdp.formats.derivations import derivation_from, saved_field
 from symmdp.formats.files import VERSION, Source
@@ -18,11 +18,13 @@ from symmdp.proof.definitions import definition
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding, Verdict, judge, worst
 from symmdp.render.document import Block, Document, Equations, Line, Paragraph
+from symmdp.render.model import model_blocks
 from symmdp.render.subjects import stated, status, verdict
 from symmdp.syntax import parse, to_text
-from symmdp.syntax.term import Quantity, Term, equation
+from symmdp.syntax.term import Quantity, Term, equation, joined
 
 COMMENTS = "quantity", "verdict", "reason"  # the keys of a saved answer that claim nothing
+RESULTS = "exact", "actions", "breakpoints", "policy"  # and those that are wrong where they do not belong
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,15 +45,25 @@ class Verification(Display):
     def document(self) -> Document:
         if not self.answers:
             (proof,) = self.derivations
-            return Document(proof.title, (*stated(proof), *verdict(proof)))
+            return Document(("What the file states",), (*_checked_part(proof), *verdict(proof)))
         lines = tuple(Line(quantity, (finding.verdict,)) for quantity, finding in self.answers)
         blocks: list[Block] = [Equations(lines)]
-        blocks += [Paragraph((*each.title, f": the working is {each.verdict}.")) for each in self.derivations]
+        for each in self.derivations:
+            given = (", supposing ", joined("and", each.hypotheses)) if each.hypotheses else ()
+            blocks.append(Paragraph((*each.title, f": the working is {each.verdict}", *given, ".")))
         return Document((), (*blocks, status(self.finding)))
 
     def data(self) -> dict[str, Any]:
         reason = {"reason": self.finding.reason} if self.finding.reason else {}
         return {"version": VERSION, "verdict": self.verdict, **reason}
+
+
+def _checked_part(proof: Derivation) -> tuple[Block, ...]:
+    """The model, all that is assumed, and the claim. A title or a label could say anything."""
+    if proof.model is None:
+        return stated(replace(proof, labels=()))
+    assumed = (*proof.model.domain.conditions, *proof.hypotheses)
+    return (*model_blocks(proof.model), *stated(replace(proof, labels=(), hypotheses=assumed)))
 
 
 def verify(path: Source) -> Verification:
@@ -78,7 +90,10 @@ def verify(path: Source) -> Verification:
             raise InputError(
                 f"this is in format version {data['version']}, and symmdp reads version {VERSION}"
             )
-        if (key := next((key for key in CHECKS if key in data), None)) is None:
+        key, *others = [key for key in (*CHECKS, "claim") if key in data] or ["claim"]
+        if others:
+            raise InputError(f"this has both {key} and {others[0]}, and a saved file has one or the other")
+        if key == "claim":
             mdp = from_description(data["model"]) if "model" in data else None
             return Verification((derivation_from(data, mdp),))
         mdp = from_description(saved_field(data, "model", object, "a file of answers"))
@@ -91,12 +106,12 @@ def verify(path: Source) -> Verification:
 def _answers(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
     """Each answer is found afresh from the saved model, confirmed by the checker, and compared."""
     for number, entry in enumerate(entries, 1):
-        true = answer(mdp, read(mdp, saved_field(entry, "quantity", str, f"answer {number}")))
+        true = answer(mdp, _quantity(mdp, entry, f"answer {number}"))
         expected = true.entry()
         if not (claimed := [key for key in entry if key in expected and key not in COMMENTS]):
             raise InputError(f"answer {number} states nothing about {to_text(true.quantity)}")
         wrong = [key for key in claimed if entry[key] != expected[key]]
-        wrong += [key for key in ("actions", "breakpoints") if key in entry and key not in expected]
+        wrong += [key for key in RESULTS if key in entry and key not in expected]
         if "exact" in wrong and _is_equal(mdp, entry["exact"], true.term):
             wrong.remove("exact")
         finding = true.finding
@@ -111,9 +126,19 @@ def _answers(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
 def _equations(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
     """Each right side is compared with the one that the checker builds from the saved model's rows."""
     for number, entry in enumerate(entries, 1):
-        left, right = (saved_field(entry, key, str, f"equation {number}") for key in ("quantity", "equals"))
-        quantity, claimed = read(mdp, left), parse(right, mdp.vocabulary)
+        quantity = _quantity(mdp, entry, where := f"equation {number}")
+        right = saved_field(entry, "equals", str, where)
+        with within(where):
+            claimed = parse(right, mdp.vocabulary)
         yield quantity, judge(_check_equation, mdp, quantity, claimed)
+
+
+def _quantity(mdp: MDP, entry: object, where: str) -> Quantity:
+    text = saved_field(entry, "quantity", str, where)
+    with within(where):
+        if not is_whole(quantity := read(mdp, text)):
+            raise InputError(f"{text} is a table, and not one quantity")
+    return quantity
 
 
 def _check_equation(mdp: MDP, quantity: Quantity, right: Term) -> None:

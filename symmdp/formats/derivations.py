@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from symmdp.errors import InputError, LimitError
+from symmdp.errors import InputError, LimitError, within
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
 from symmdp.model.written import quoted
@@ -117,10 +117,8 @@ def _derivation(data: object, model: MDP | None, lemmas: Mapping[str, Derivation
     whose = f" of {name}" if name else ""
 
     def term(x: object, where: str) -> Term:
-        try:
+        with within(f"{where}{whose}, {quoted(x)}"):
             return _term(x, reader)
-        except InputError as error:
-            raise type(error)(f"{where}{whose}, {quoted(x)}: {error}") from None
 
     def steps(entries: list, place: tuple[int, ...]) -> tuple[Step, ...]:
         if len(place) > MAX_STEP_DEPTH:

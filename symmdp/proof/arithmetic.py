@@ -76,7 +76,7 @@ def _is_atomic(x: Term) -> bool:
 def _for_any_value(context: Context, premises: list[Term], goal: Binder) -> None:
     """Take an arbitrary value, and read the quantified premises at that same value."""
     x = fresh(Sym(goal.variable.name + "#"), [goal, *premises, *context.assumptions])
-    inner = context.assuming(declared := membership(x, goal))
+    inner = context.assuming(declared := supposable(membership(x, goal)))
     general = [p for p in premises if isinstance(p, Binder) and p.op == "forall"]
     instances = [body_at(p, x) for p in general if does_follow(inner, [declared], membership(x, p))]
     follows(inner, [*premises, declared, *instances], body_at(goal, x))

@@ -4,23 +4,30 @@ from collections.abc import Callable
 
 from symmdp.errors import InputError
 from symmdp.proof import averages, chance_rules, classes, dynamics, model_rules, optimal_rule, returns, rules
+from symmdp.proof.arithmetic import does_follow
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import conjuncts
-from symmdp.proof.verdict import Finding, Refuted, Unknown, judge
+from symmdp.proof.verdict import Finding, Refuted, Unknown, judge, require
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Term, free_symbols
+from symmdp.syntax.term import FALSE, Binder, Sym, Term, subterms
 
-RULES: dict[str, Callable[[Context, Step], None]] = {
+Rule = Callable[[Context, Step], None]
+CONTRADICTORY = "the hypotheses contradict one another"
+
+LOGIC: dict[str, Rule] = {
     "algebra": rules.algebra,
     "assume": rules.assume,
-    "backward induction": model_rules.backward_induction,
     "cite": rules.cite,
-    "definition": model_rules.definition,
-    "dynamics": dynamics.dynamics,
     "generalise": rules.generalise,
     "induction": rules.induction,
     "instantiate": rules.instantiate,
+    "termwise": rules.termwise,
+}
+RULES: dict[str, Rule] = LOGIC | {
+    "backward induction": model_rules.backward_induction,
+    "definition": model_rules.definition,
+    "dynamics": dynamics.dynamics,
     "long run": averages.long_run,
     "optimal": optimal_rule.optimal,
     "period": classes.period,
@@ -29,7 +36,6 @@ RULES: dict[str, Callable[[Context, Step], None]] = {
     "plans": chance_rules.plans,
     "probability": chance_rules.probability,
     "solution": model_rules.solution,
-    "termwise": rules.termwise,
 }
 
 # These rules assume something for their substeps and premises.
@@ -50,11 +56,12 @@ def check(derivation: Derivation) -> Finding:
 def _check(derivation: Derivation, axioms: set[str]) -> None:
     _require_plain_names(*derivation.hypotheses)
     context = Context.of(derivation.model, derivation.hypotheses)
-    if derivation.hypotheses and context.region.is_empty():
-        raise Refuted("the hypotheses contradict one another")
+    require(not (derivation.hypotheses and does_follow(context, derivation.hypotheses, FALSE)), CONTRADICTORY)
     for number, step in enumerate(derivation.steps, 1):
         check_step(context, step, str(number))
     _require_established(context, derivation.claim, "no step establishes the claim")
+    if derivation.hypotheses:
+        require(not context.assuming(derivation.claim).region.is_empty(), CONTRADICTORY)
     axioms |= context.axioms
 
 
@@ -81,11 +88,15 @@ def _apply(context: Context, step: Step) -> None:
     _require_plain_names(step.statement, *step.witness)
     for premise in step.premises:
         _require_established(context, premise, "it rests on what is neither a hypothesis nor established")
+    if step.rule in LOGIC:
+        shown = step.statement.children[1] if step.rule == "assume" else step.statement
+        model_rules.require_finite(context, *(x for x in conjuncts(shown) if x not in context.facts))
     RULES[step.rule](context, step)
 
 
 def _require_plain_names(*terms: Term) -> None:
-    if any(x.name.startswith("#") for term in terms for x in free_symbols(term)):
+    parts = (x.variable if isinstance(x, Binder) else x for term in terms for x in subterms(term))
+    if any(isinstance(x, Sym) and x.name.startswith("#") for x in parts):
         raise Refuted("a name that starts with # is kept for the checker's own atoms")
 
 

@@ -33,6 +33,7 @@ STATES, ACTIONS, REWARDS = Sym("S"), Sym("A"), Sym("Rewards")
 FIXED_SETS = {*INFINITE_SETS, STATES, ACTIONS, REWARDS}
 UNDERSTOOD = {"s": STATES, "a": ACTIONS, "r": REWARDS} | dict.fromkeys("ijknt", NATURALS)
 RANDOM = Sym("X"), Sym("Y"), Sym("C")
+OPERATED = "Bu", "Bw", "Tu", "Tw"  # names of functions, for what an operator makes of u and w
 
 Bindings = Mapping[Term, Term]  # from x, or from f(k), to what it stands for
 
@@ -51,7 +52,8 @@ def bounds(x: Binder) -> tuple[Term, ...]:
         raise Unknown(f"{to_text(x.variable)} has a fixed meaning, and cannot be a bound variable")
     if x.op == "lim" and x.bounds != (INFINITY,):
         raise Unknown("only limits of sequences are understood")
-    return (NATURALS,) if x.op == "lim" else x.bounds or (UNDERSTOOD.get(x.variable.name[0], REALS),)
+    letter = x.variable.name.split("_")[0].rstrip("'0123456789")  # theta is not a t
+    return (NATURALS,) if x.op == "lim" else x.bounds or (UNDERSTOOD.get(letter, REALS),)
 
 
 def membership(value: Term, x: Binder) -> Term:
@@ -83,7 +85,7 @@ def is_function(x: Term) -> bool:
     if not isinstance(x, Apply):
         return isinstance(x, Quantity)
     letter = x.op.split("_")[0].rstrip("'")
-    return (letter in GREEK or (len(letter) == 1 and letter.isalpha())) and not is_expectation(x)
+    return letter in (*GREEK, *OPERATED) or (len(letter) == 1 and letter.isalpha() and letter != "E")
 
 
 def is_random(x: Term) -> bool:

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from symmdp.errors import InputError
+from symmdp.proof.language import OPERATED
 from symmdp.syntax import GENERAL, parse
 from symmdp.syntax.term import Term
 
@@ -22,6 +23,7 @@ VOCABULARY = replace(
         "converges",
         "V'",
         "Q'",
+        *OPERATED,
         *(letter + prime for letter in "fghuw" for prime in ("", "'")),
     ),
 )

@@ -159,7 +159,7 @@ def arbitrary(context: Context, variable: Term, declaration: Term, statement: Te
     for assumption in context.assumptions:
         if variable in free_symbols(assumption) and assumption not in conjuncts(declaration):
             raise Refuted(f"{name} is not arbitrary, since {to_text(assumption)} is assumed")
-    return context.assuming(declaration)
+    return context.assuming(supposable(declaration))
 
 
 def _discharge(context: Context, step: Step, condition: Term, role: str) -> None:

@@ -45,4 +45,8 @@ def judge(certificate: Callable[..., object], *args: object) -> Finding:
 
 def worst(*findings: Finding) -> Finding:
     """The finding on several checks together."""
-    return min(findings, key=lambda f: ("refuted", "unknown", "verified").index(f.verdict), default=Finding("verified"))
+    return min(
+        findings,
+        key=lambda f: ("refuted", "unknown", "verified").index(f.verdict),
+        default=Finding("verified"),
+    )

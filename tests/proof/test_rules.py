@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
+import symmdp as sm
 from symmdp.explain.theorems import theorem
 from symmdp.proof.axioms import AXIOMS
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.reading import read
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Sym
+from symmdp.syntax.term import Binder, Sym, apply
 
 
 def step(statement, rule, premises=(), witness=(), substeps=(), cites=None):
@@ -60,6 +61,16 @@ def bounded_by_itself():
     return alone(["R_t = c"], "E[R_t | S_t = s] = E[c | S_t = s]", "algebra")
 
 
+def random_range():
+    """Inside the sum k is X, but on this trajectory only. For a fair coin X, the claim is 1/2 = X."""
+    is_k = step("X = k", "algebra", ["X <= k", "k <= X"])
+    is_mean = step("E[X | C] = k E[1 | C]", "instantiate", [MEANS, "X = k"], ["k"])
+    claim = "sum_{k=X}^{X} E[X | C] = sum_{k=X}^{X} k E[1 | C]"
+    whole = step(claim, "termwise", ["E[X | C] = k E[1 | C]"], ["k"], [is_k, is_mean])
+    return derivation(["X in N", MEANS], whole)
+
+
+MEANS = "forall c: E[c | C] = c E[1 | C]"
 ABUSES = {
     "a real number for a natural one": lambda: alone(["forall k: f(k) > 0"], "f(x) > 0", "instantiate", "x"),
     "a negative index": lambda: alone(
@@ -146,6 +157,13 @@ ABUSES = {
     "the checker's own name for an atom": lambda: derivation(
         [], Step(read("forall x: f(1) = x"), "generalise", witness=(Sym("#0"),))
     ),
+    "the checker's own name for an index": lambda: derivation(
+        [], Step(Binder("forall", Sym("#k"), (), apply(">=", Sym("#k"), 0)), "algebra")
+    ),
+    "θ taken for a time": lambda: alone([], "forall θ: θ >= 0", "algebra"),
+    "a random range": random_range,
+    "hypotheses that contradict one another": lambda: alone(["f(0) > 1", "f(0) < 0"], "f(1) = 2", "algebra"),
+    "an absurd claim": lambda: alone(["forall k: f(k) > f(k)"], "1 = 2", "instantiate", "0"),
     "a lemma without a proof": lambda: alone([], "1 = 2", "cite", cites=Derivation((), read("1 = 2"), ())),
     "a forged axiom": lambda: alone(
         [], "1 = 2", "cite", cites=replace(theorem("sum-swap"), claim=read("1 = 2"))
@@ -156,6 +174,16 @@ ABUSES = {
 @pytest.mark.parametrize("name", ABUSES)
 def test_abuse(name):
     assert ABUSES[name]().verdict != "verified"
+
+
+@pytest.mark.parametrize("line", ["V(A) = V(A)", "V(A) < V(A) + 1", "1 > 0 => V(A) - V(A) = 0"])
+def test_an_infinite_value_is_not_a_number(line):
+    endless = sm.MDP([("A", "go", "A", 1, 1)], discount=1)
+    assert sm.Proof(line, model=endless).qed().verdict == "unknown"
+    assert sm.Proof(line, model=endless.replace(discount="1/2")).qed().verdict == "verified"
+    supposed = sm.Proof("V(A) = V(A) + 1", given=["V(A) = V(A)"], model=endless)
+    supposed.from_model("V(A) = V(A) + 1")
+    assert supposed.qed().verdict == "unknown"
 
 
 def test_the_manual_states_every_axiom():

@@ -124,6 +124,9 @@ def test_a_terminal_value_counts_among_the_rewards():
         ("occupancy-sum", "cyclic", {}, "never terminates"),
         ("contraction", "cyclic", {"gamma": 1}, "0 ≤ γ < 1"),
         ("return-bounds", "cyclic", {"r_min": 1}, "bounded rewards"),
+        ("potential-shaping", "cyclic", {"Phi": {"S3": 1}}, "0 at terminal states"),
+        ("potential-shaping", "cyclic", {"Phi(S9)": 1}, "no state S9"),
+        ("contraction", "cyclic", {"Phi(S0)": 1}, "is for potential-shaping"),
         ("geometric-series", None, {"x": 2}, "−1 < x < 1"),
         ("geometric-sum", None, {"n": 2.5}, "n ∈ N"),
         ("geometric-sum", None, {"y": 2}, "no variable y"),
@@ -133,6 +136,17 @@ def test_a_terminal_value_counts_among_the_rewards():
 def test_refusals(name, model, values, named):
     with pytest.raises(sm.InputError, match=named):
         sm.prove(name, model and sm.load(model), **values)
+
+
+def test_a_potential_is_among_the_hypotheses():
+    proof = sm.prove("potential-shaping", sm.load("cyclic"), Phi={"S0": 2})
+    assert to_text(proof.hypotheses[-1]).startswith("Φ(S0) = 2 and Φ(S1) = 0")
+    assert proof.verdict == "verified"
+
+
+def test_a_sum_has_the_sign_of_its_terms():
+    assert sm.Proof("sum_{k=0}^{n} x^k >= 0", ["x >= 0", "n in N"]).qed().verdict == "verified"
+    assert sm.Proof("sum_{k=0}^{n} x^k >= 0", ["n in N"]).qed().verdict == "refuted"
 
 
 def test_a_lecturer_is_told_which_step_fails():
@@ -158,6 +172,7 @@ def test_one_proof_cites_another_and_a_case_can_be_supposed():
     [
         ("= 2", (), "no relation before it"),
         ("1 +", (), "step 1"),
+        ("1/2x = 1", (), "step 1.*two readings"),
         ("1 = 1", "geometric-seris", "did you mean"),
     ],
 )

@@ -67,6 +67,12 @@ def test_a_stored_verdict_is_not_read(status):
     assert status(saved(sm.prove("geometric-sum")) | {"verdict": "refuted"}) == 0
 
 
+def test_a_title_is_not_shown_as_verified(status, capsys):
+    steps = [{"statement": "1 = 1", "rule": "algebra"}]
+    assert status({"title": "Fermat", "hypotheses": [], "claim": "1 = 1", "steps": steps}) == 0
+    assert "Fermat" not in capsys.readouterr().out
+
+
 def test_a_lemma_cannot_pass_for_an_axiom(status):
     forged = {"name": "sum-swap", "hypotheses": [], "claim": "1 = 2", "steps": []}
     steps = [{"statement": "1 = 2", "rule": "cite", "cites": "sum-swap"}]
@@ -86,8 +92,10 @@ def test_a_lemma_cannot_pass_for_an_axiom(status):
         ({"claim": "1 = 1", "hypotheses": [], "steps": ["1 = 1"]}, "step 1 must be an object"),
         ({"claim": "1 = 1", "hypotheses": [], "steps": [{"statement": "1 = 1"}]}, "step 1 has no rule"),
         ({"answers": []}, "has no model"),
+        ({"claim": "1/2x = 1", "hypotheses": [], "steps": []}, "two readings"),
+        ({"claim": "1 = 2", "answers": []}, "both answers and claim"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_malformed_file_gets_one_message(data, message, status, capsys):
     assert status(data) == 2
@@ -101,6 +109,8 @@ def test_answers(status):
     assert status(data) == 0
     data["answers"][0]["exact"] = "(96 + 52*gamma)/(25 - 3*gamma**2)"
     assert status(data) == 1
+    data["answers"][0]["quantity"] = "V"
+    assert status(data) == 2
 
 
 def test_the_working_and_the_model_of_an_answer_are_checked_too(status):

@@ -75,7 +75,11 @@ def bellman_action_value(proof: Proof) -> None:
     """The Bellman equation for action values"""
     proof.step("q_pi(s, a) = E[G_t | S_t = s, A_t = a]", by="definition of Q")
     _one_step(proof, "□")
-    proof.step("= r(s, a) + gamma sum_{s'} p(s' | s, a) sum_{a'} pi(a' | s') q_pi(s', a')", by="state-value")
+    proof.step(
+        "= r(s, a) + gamma sum_{s'} p(s' | s, a) sum_{a'} pi(a' | s') q_pi(s', a')",
+        "V is the mean of Q",
+        by="state-value",
+    )
 
 
 @proves("sum_a pi(a | s) A^pi(s, a) = 0", CHOICE, POLICY_TOTAL, ADVANTAGE, "t in N", "s in S")
@@ -83,7 +87,9 @@ def advantage_mean_zero(proof: Proof) -> None:
     """Under any policy, the mean advantage is 0"""
     proof.step("sum_a pi(a | s) A^pi(s, a) = sum_a pi(a | s) (q_pi(s, a) - v_pi(s))", by="definition of A")
     proof.step("= sum_a pi(a | s) q_pi(s, a) - v_pi(s) sum_a pi(a | s)", "split the sum")
-    proof.step("= v_pi(s) - v_pi(s)", by=["state-value", "π sums to 1"])
+    proof.step(
+        "= v_pi(s) - v_pi(s)", "V is the mean of Q, and π sums to 1", by=["state-value", "π sums to 1"]
+    )
     proof.step("= 0")
 
 
@@ -129,7 +135,7 @@ def td_error_mean(proof: Proof) -> None:
         "the model",
         by=["rewards", "mean-of-next with f(y) = v_pi(y)"],
     )
-    proof.step("= q_pi(s, a) - v_pi(s)", by="bellman-action-value")
+    proof.step("= q_pi(s, a) - v_pi(s)", "the Bellman equation for Q", by="bellman-action-value")
     proof.step(f"E[delta_t | {here}] = A^pi(s, a)", by="definition of A", label="given the action")
 
     proof.part("Given the state alone")
@@ -139,7 +145,7 @@ def td_error_mean(proof: Proof) -> None:
         by=[OVER_ACTIONS, "policy"],
     )
     proof.step("= sum_a pi(a | s) A^pi(s, a)", "the first part", by="given the action")
-    proof.step("= 0", by="advantage-mean-zero with s = s")
+    proof.step("= 0", "the mean advantage is 0", by="advantage-mean-zero with s = s")
 
 
 @proves(

@@ -1,6 +1,6 @@
 """A theorem at particular values, or for a particular model."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -9,6 +9,7 @@ from math import floor, log
 from symmdp.algebra import Exact, Rational, evaluate, power, to_term, variable
 from symmdp.errors import InputError, suggestion
 from symmdp.explain.theorems.library import theorem
+from symmdp.explain.theorems.setting import ENDS_AT_ZERO
 from symmdp.explain.theorems.sources import with_values
 from symmdp.model import MDP
 from symmdp.proof.arithmetic import does_follow
@@ -21,7 +22,9 @@ from symmdp.proof.verdict import judge
 from symmdp.syntax import to_text
 from symmdp.syntax.term import (
     RELATIONS,
+    ZERO,
     Apply,
+    Name,
     Num,
     Quantity,
     Sym,
@@ -67,6 +70,21 @@ def instantiated(general: Derivation, values: Mapping[str, Term], mdp: MDP | Non
     last = _tidied(context, Step(claim, "cite", premises, reason, witness=witness, cites=general))
     title = (*general.title, f": {mdp.name}") if mdp and mdp.name else general.title
     return Derivation(title, last.statement, (*steps, last), tuple(kept), mdp, labels=tuple(kept.values()))
+
+
+def with_potential(proof: Derivation, potential: Mapping[Hashable, Term]) -> Derivation:
+    """A theorem about shaping, for one potential of its model. A state that is left out has potential 0."""
+    if (mdp := proof.model) is None or not any(is_a(x, "Phi") for x in subterms(proof.claim)):
+        raise InputError("a potential Φ is for potential-shaping, stated for a model")
+    values = dict.fromkeys(mdp.states, ZERO) | {mdp.state(s): value for s, value in potential.items()}
+    stated = {s: equation(apply("Phi", Name(mdp.label(s))), value) for s, value in values.items()}
+    for s in mdp.terminal:
+        if not does_follow(Context.of(mdp), (), equation(values[s], ZERO)):
+            raise InputError(
+                f'potential-shaping has the hypothesis "{ENDS_AT_ZERO}", and here {to_text(stated[s])}'
+            )
+    hypotheses = (*proof.hypotheses, joined("and", stated.values()))
+    return replace(proof, hypotheses=hypotheses, labels=(*proof.labels, "the potential"))
 
 
 def _tidied(context: Context, step: Step) -> Step:

@@ -68,6 +68,7 @@ def occupancy_sum(proof: Proof) -> None:
     )
     proof.step(
         "sum_{s'} M(s, s') = 1/(1 - gamma)",
+        "that equation has only one solution",
         by="unique-solution with u(s) = sum_{s'} M(s, s'); w(s) = 1/(1 - gamma); r(s) = 1; s = s",
     )
 
@@ -78,12 +79,12 @@ def _backup(values: str) -> str:
 
 NEXT_GAP = "gamma sum_{s'} p(s' | s, a) (u(s') - w(s'))"
 BY_POLICY = {
-    "f is the policy operator on u": f"forall s: f(s) = sum_a pi(a | s) {_backup('u')}",
-    "g is the policy operator on w": f"forall s: g(s) = sum_a pi(a | s) {_backup('w')}",
+    "B is the policy operator": f"forall s: Bu(s) = sum_a pi(a | s) {_backup('u')}",
+    "B applied to w": f"forall s: Bw(s) = sum_a pi(a | s) {_backup('w')}",
 }
 BY_OPTIMALITY = {
-    "u' is the optimality operator on u": f"forall s: u'(s) = max_a {_backup('u')}",
-    "w' is the optimality operator on w": f"forall s: w'(s) = max_a {_backup('w')}",
+    "T is the optimality operator": f"forall s: Tu(s) = max_a {_backup('u')}",
+    "T applied to w": f"forall s: Tw(s) = max_a {_backup('w')}",
 }
 
 
@@ -99,34 +100,36 @@ def lookahead_bound(proof: Proof) -> None:
 
 def _optimality_operator(proof: Proof) -> None:
     proof.step(
-        f"|u'(s) - w'(s)| = |max_a {_backup('u')} - max_a {_backup('w')}|", "the operator", by=BY_OPTIMALITY
+        f"|Tu(s) - Tw(s)| = |max_a {_backup('u')} - max_a {_backup('w')}|",
+        "definition of T",
+        by=BY_OPTIMALITY,
     )
-    proof.step(f"<= max_a |{NEXT_GAP}|", by="maximum-difference")
-    proof.step(f"<= gamma {GAP}", by="lookahead-bound with s = s")
-    proof.step(f"max_s |u'(s) - w'(s)| <= gamma {GAP}", "this holds in every state", by="maximum-bound")
+    proof.step(f"<= max_a |{NEXT_GAP}|", "maxima differ no more than their terms", by="maximum-difference")
+    proof.step(f"<= gamma {GAP}", "a mean over next states", by="lookahead-bound with s = s")
+    proof.step(f"max_s |Tu(s) - Tw(s)| <= gamma {GAP}", "this holds in every state", by="maximum-bound")
 
 
-@proves(f"max_s |u'(s) - w'(s)| <= gamma {GAP}", MODEL, BY_OPTIMALITY, "s in S", kind="lemma")
+@proves(f"max_s |Tu(s) - Tw(s)| <= gamma {GAP}", MODEL, BY_OPTIMALITY, "s in S", kind="lemma")
 def optimality_contraction(proof: Proof) -> None:
     """The optimality operator is a contraction"""
     _optimality_operator(proof)
 
 
 @proves(
-    f"max_s |f(s) - g(s)| <= gamma {GAP} and max_s |u'(s) - w'(s)| <= gamma {GAP}",
+    f"max_s |Bu(s) - Bw(s)| <= gamma {GAP} and max_s |Tu(s) - Tw(s)| <= gamma {GAP}",
     *(MODEL, POLICY, BY_POLICY, BY_OPTIMALITY, "s in S"),
 )
 def contraction(proof: Proof) -> None:
     """Both Bellman operators shrink distances by γ, in the maximum norm"""
     proof.part("The policy operator")
-    proof.step(f"|f(s) - g(s)| = |sum_a pi(a | s) {NEXT_GAP}|", "the rewards cancel", by=BY_POLICY)
+    proof.step(f"|Bu(s) - Bw(s)| = |sum_a pi(a | s) {NEXT_GAP}|", "the rewards cancel", by=BY_POLICY)
     proof.step(
         f"<= max_a |{NEXT_GAP}|",
         "a mean is at most the largest term",
         by=f"mean-bound with w(a) = pi(a | s); f(a) = {NEXT_GAP}; D = A",
     )
-    proof.step(f"<= gamma {GAP}", by="lookahead-bound with s = s")
-    proof.step(f"max_s |f(s) - g(s)| <= gamma {GAP}", "this holds in every state", by="maximum-bound")
+    proof.step(f"<= gamma {GAP}", "and so is a mean over next states", by="lookahead-bound with s = s")
+    proof.step(f"max_s |Bu(s) - Bw(s)| <= gamma {GAP}", "this holds in every state", by="maximum-bound")
     proof.part("The optimality operator")
     _optimality_operator(proof)
 
@@ -145,6 +148,6 @@ def value_iteration_error(proof: Proof) -> None:
     proof.step(
         "max_s |v_{k+1}(s) - v_*(s)| <= gamma max_s |v_k(s) - v_*(s)|",
         "a sweep is a contraction, and leaves the optimal values as they are",
-        by="optimality-contraction with u(s) = v_k(s); w(s) = v_*(s); u'(s) = v_{k+1}(s); w'(s) = v_*(s)",
+        by="optimality-contraction with u(s) = v_k(s); w(s) = v_*(s); Tu(s) = v_{k+1}(s); Tw(s) = v_*(s)",
     )
     proof.induction("max_s |v_k(s) - v_*(s)| <= gamma^k max_s |v_0(s) - v_*(s)|", on="k")

@@ -1,6 +1,14 @@
 """Better policies, the best policy, and changes of reward that alter no decision."""
 
-from symmdp.explain.theorems.setting import BELLMAN, DISCOUNT, MODEL, NEVER_ENDS, POLICY, PROBABILITIES
+from symmdp.explain.theorems.setting import (
+    BELLMAN,
+    DISCOUNT,
+    ENDS_AT_ZERO,
+    MODEL,
+    NEVER_ENDS,
+    POLICY,
+    PROBABILITIES,
+)
 from symmdp.explain.theorems.writing import Proof, proves
 
 NEXT = "gamma sum_{s'} p(s' | s, a)"
@@ -121,14 +129,14 @@ SHAPED = f"r(s, a) + {NEXT} Phi(s') + gamma sum_{{z in Terminal}} p(z | s, a) Ph
 @proves(
     f"V'(s) = v_pi(s) - Phi(s) and {SAME_ADVANTAGES}",
     *(MODEL, POLICY, BELLMAN, _changed(SHAPED)),
-    {"the potential is 0 at terminal states": "forall z in Terminal: Phi(z) = 0"},
+    {ENDS_AT_ZERO: "forall z in Terminal: Phi(z) = 0"},
     *("s in S", "a in A"),
 )
 def potential_shaping(proof: Proof) -> None:
     """Adding γΦ(s') − Φ(s) to every reward takes Φ(s) from every value, and changes no decision"""
     proof.step(
         "sum_{z in Terminal} p(z | s, a) Phi(z) = sum_{z in Terminal} 0",
-        by="the potential is 0 at terminal states",
+        by=ENDS_AT_ZERO,
         label="the potentials cancel",
     )
     _values_move(proof, "+ Phi(□)", "the potentials cancel")

@@ -62,7 +62,7 @@ def finite_return_bounds(proof: Proof) -> None:
             by="bounded rewards",
         )
         proof.step(f"= {r} sum_{{k=0}}^{{T-1}} gamma^k", f"take out ${r}$")
-        proof.step(f"= {r} (1 - gamma^T)/(1 - gamma)", by="geometric-sum")
+        proof.step(f"= {r} (1 - gamma^T)/(1 - gamma)", "the finite geometric sum", by="geometric-sum")
 
 
 @proves("r_min/(1 - gamma) <= G_t <= r_max/(1 - gamma)", DISCOUNT, BOUNDED, RETURN, "t in N")
@@ -129,7 +129,11 @@ def truncation_error(proof: Proof) -> None:
         "what is left of the series",
         by="n-step-return with t = t; T = T",
     )
-    proof.step("|G_{t+T}| <= R_max/(1 - gamma)", by="return-bounds with r_min = -R_max; r_max = R_max")
+    proof.step(
+        "|G_{t+T}| <= R_max/(1 - gamma)",
+        "the bounds on any return",
+        by="return-bounds with r_min = -R_max; r_max = R_max",
+    )
     proof.step(f"{ERROR} <= gamma^T R_max/(1 - gamma)", "multiply by $gamma^T >= 0$", label="error")
 
     proof.part("The horizon")

@@ -29,6 +29,7 @@ from symmdp.proof.rules import arbitrary
 from symmdp.proof.verdict import Refuted, judge
 from symmdp.syntax.term import (
     RELATIONS,
+    ZERO,
     Apply,
     Binder,
     Sym,
@@ -179,6 +180,9 @@ def _pairs(goal: Term, instances: Terms) -> Iterator[Apply]:
         for left, right in product(_binders(one), _binders(other)):
             if left != right and (left.op, bounds(left)) == (right.op, bounds(right)):
                 yield apply(op, left, right)
+    for op, one, other in across:  # a sum has the sign of its terms
+        if isinstance(one, Binder) and other == ZERO:
+            yield apply(op, one, replace(one, body=ZERO))
 
 
 def _is_plain(x: Term) -> bool:

@@ -89,6 +89,20 @@ def series_multiple(proof: Proof) -> None:
     )
 
 
+@proves(
+    "sum_{k=0}^{oo} (f(k) + g(k)) = sum_{k=0}^{oo} f(k) + sum_{k=0}^{oo} g(k)",
+    *(CONVERGES, "converges(sum_{k=0}^{oo} g(k))"),
+    kind="lemma",
+)
+def series_sum(proof: Proof) -> None:
+    """Convergent series can be added term by term"""
+    proof.step(
+        "sum_{k=0}^{oo} (f(k) + g(k)) = sum_{k=0}^{oo} f(k) + sum_{k=0}^{oo} g(k)",
+        "limits are linear",
+        by="limit-linearity with b = 1; f(n) = sum_{k=0}^{n-1} f(k); c = 1; g(n) = sum_{k=0}^{n-1} g(k)",
+    )
+
+
 @proves("sum_{k=0}^{oo} f(k) = sum_{k=0}^{m-1} f(k) + sum_{k=m}^{oo} f(k)", CONVERGES, "m in N", kind="lemma")
 def series_tail(proof: Proof) -> None:
     """A series is its first terms and its tail"""

@@ -23,6 +23,7 @@ PROBABILITIES = {"probabilities": "forall s, a, s': p(s' | s, a) >= 0"}
 MAY_END = {"total probability": "forall s, a: sum_{s'} p(s' | s, a) <= 1"}
 NEVER_ENDS = {"the model never terminates": "forall s, a: sum_{s'} p(s' | s, a) = 1"}
 MODEL = DISCOUNT | PROBABILITIES | MAY_END
+ENDS_AT_ZERO = "the potential is 0 at terminal states"
 
 POLICY_TOTAL = {"π sums to 1": "forall s: sum_a pi(a | s) = 1"}
 POLICY = {"π is not negative": "forall s, a: pi(a | s) >= 0"} | POLICY_TOTAL

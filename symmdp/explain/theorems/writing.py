@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from symmdp.errors import InputError, suggestion
+from symmdp.errors import InputError, suggestion, within
 from symmdp.explain.theorems.library import LIBRARY, Entry, theorem
 from symmdp.explain.theorems.search import Search, Stuck, Terms, trimmed
 from symmdp.explain.theorems.sources import Source, generalised
@@ -129,10 +129,8 @@ class Proof:
         return replace(self._stated, steps=steps)
 
     def _read(self, text: str, where: str) -> Term:
-        try:
+        with within(f"{where}, {text.strip()}"):
             return self._reader(text)
-        except InputError as error:
-            raise type(error)(f"{where}, {text.strip()}: {error}") from None
 
     def _words(self, text: str) -> Words:
         parts = enumerate(text.split("$") if text.count("$") % 2 == 0 else [text])
