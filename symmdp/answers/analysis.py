@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from symmdp.answers.report import range_of
+from symmdp.answers.validity import range_of
 from symmdp.display import Display
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
@@ -18,6 +18,11 @@ class Analysis(Display):
 
     title: ClassVar[str]
     model: MDP
+
+    @property
+    def discounted(self) -> bool:
+        """Whether the discount bears on the result."""
+        return True
 
     def blocks(self) -> Iterable[Block]:
         raise NotImplementedError
@@ -34,7 +39,8 @@ class Analysis(Display):
         return self.finding.verdict
 
     def document(self) -> Document:
-        blocks = (*self.blocks(), *map(Paragraph, range_of(self.model)), status(self.finding))
+        where = map(Paragraph, range_of(self.model, self.discounted))
+        blocks = (*self.blocks(), *where, status(self.finding))
         return Document((self.title,), blocks, self.model.notation)
 
     def data(self) -> dict[str, Any]:

@@ -40,6 +40,10 @@ class Classes(Analysis):
     mark: str
     title = "Communicating classes"
 
+    @property
+    def discounted(self) -> bool:
+        return self.mark == "*"
+
     @cached_property
     def cases(self) -> dict[Term, tuple[CommunicatingClass, ...]]:
         """The classes, by a condition on the parameters. The first condition that holds counts."""

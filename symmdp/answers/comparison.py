@@ -18,6 +18,7 @@ from symmdp.explain.values import value_steps
 from symmdp.model import MDP
 from symmdp.model.policy import spare_names
 from symmdp.model.quantities import names
+from symmdp.progress import tracked
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.preference import check_comparison
 from symmdp.proof.verdict import Finding, judge, require, worst
@@ -75,8 +76,8 @@ class Comparison(Analysis):
     @cached_property
     def terms(self) -> dict[Hashable, Term]:
         mdp, order = self.model, -1 if self.model.minimise else 1
-        ordered = {s: pair[::order] for s, pair in self._pairs.items()}
-        return {s: at_least(pieces(mdp, a), pieces(mdp, b), mdp.domain) for s, (a, b) in ordered.items()}
+        ordered = tracked([(s, x[::order]) for s, x in self._pairs.items()], "Comparing", len(self._pairs))
+        return {s: at_least(pieces(mdp, a), pieces(mdp, b), mdp.domain) for s, (a, b) in ordered}
 
     @cached_property
     def term(self) -> Term:
@@ -96,7 +97,7 @@ class Comparison(Analysis):
     def finding(self) -> Finding:
         mdp, together = self.model, apply("<=>", self.term, joined("and", self.terms.values()))
         findings = [judge(require, mdp.domain.implies(together), "the condition for all the states is wrong")]
-        for s, pair in self._pairs.items():
+        for s, pair in tracked(self._pairs.items(), "Checking", len(self._pairs)):
             a, b = (answer(mdp, x) for x in pair)
             findings += [
                 a.finding,

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from symmdp.answers.report import range_of
 from symmdp.answers.tabular import ByState, caveats, names_cell
+from symmdp.answers.validity import range_of
 from symmdp.errors import InputError
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP

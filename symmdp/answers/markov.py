@@ -32,6 +32,7 @@ class MarkovTest(Analysis):
     reduced: MDP | None
     disagreements: tuple[tuple[Answer, Answer], ...]  # one event's probability after each of two histories
     title = "The Markov test"
+    discounted = False
 
     def __bool__(self) -> bool:
         return self.reduced is not None
@@ -53,7 +54,8 @@ class MarkovTest(Analysis):
             return
         yield Paragraph(("It is not a Markov state. These histories end alike, and predict differently.",))
         for pair in self.disagreements:
-            yield Heading(("After ", *(word for x in pair[0].quantity.args[-2:] for word in (x, ", ")))[:-1])
+            ending = pair[0].quantity.args[-2 if self.model.has_actions else -1 :]
+            yield Heading(("After ", *(word for x in ending for word in (x, ", ")))[:-1])
             yield equations(*(each.statement for each in pair))
             yield Fold(("Working",), tuple(block for each in pair for block in working(each.derivation)))
         if set(self.model.parameters) - {self.model.ranges.discount}:
@@ -121,6 +123,8 @@ def _require_alike(mdp: MDP) -> None:
 def _answers(mdp: MDP, found: Disagreement) -> tuple[Answer, Answer]:
     def written(items: Items) -> Iterator[Term]:
         for sort, x in items:
+            if sort == "a" and not mdp.has_actions:
+                continue
             ended = sort == "o" and x not in mdp.observations.names  # type: ignore[union-attr]
             yield item(mdp, "s" if ended else sort, x)
 

@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from symmdp.algebra import Rational, RationalFunction, size, to_term
+from symmdp.algebra import Rational, RationalFunction, size
 from symmdp.algebra.polynomial import degrees
 from symmdp.algebra.textbook import rounded
 from symmdp.answers.answer import Answer
 from symmdp.answers.topics import answer
+from symmdp.answers.validity import is_discounted, range_of
 from symmdp.display import Display
 from symmdp.errors import LimitError
 from symmdp.model import MDP
@@ -22,13 +23,10 @@ from symmdp.render.subjects import status, working
 from symmdp.syntax.term import (
     Num,
     Quantity,
-    Sym,
     Term,
     Words,
     apply,
     branches,
-    equation,
-    joined,
     operands,
     subterms,
 )
@@ -93,8 +91,9 @@ class Report(Display):
         blocks += answer_blocks(shown)
         if rest := len(self.quantities) - len(shown):
             blocks.append(Paragraph((f"… and {rest:,} more. Ask for them by name, or export them as JSON.",)))
+        discounted = any(is_discounted(each.quantity) for each in shown)
         notes = dict.fromkeys(note for each in shown for note in each.notes)
-        blocks += map(Paragraph, [*range_of(self.model), *notes, *self.notes])
+        blocks += map(Paragraph, [*range_of(self.model, discounted), *notes, *self.notes])
         blocks.append(status(self.finding))
         title = (self.model.name,) if self.working and self.model.name else ()
         return Document(title, tuple(blocks), self.model.notation)
@@ -166,10 +165,3 @@ def _roughly(answer: Answer) -> Words:
             "-", "−", x < 0
         ),
     )
-
-
-def range_of(mdp: MDP) -> Iterator[Words]:
-    """Where the answers hold."""
-    fixed = [equation(Sym(name), to_term(x, mdp.decimals)) for name, x in mdp.fixed.items()]
-    if last := [*fixed[-1:], *mdp.domain.conditions]:
-        yield ("for ", *(word for each in fixed[:-1] for word in (each, ", ")), joined("and", last))

@@ -14,9 +14,9 @@ from scipy.special import stdtrit
 
 from symmdp.algebra import total
 from symmdp.answers.floats import approximate, decimal
-from symmdp.answers.report import range_of
 from symmdp.answers.tabular import caveats, names_cell, value_cell
 from symmdp.answers.topics import answer
+from symmdp.answers.validity import range_of
 from symmdp.display import Display
 from symmdp.errors import InputError
 from symmdp.formats.files import VERSION

@@ -22,7 +22,6 @@ from symmdp.syntax.term import (
     matrix,
     operands,
     substitute,
-    term,
 )
 
 P = Sym("P")
@@ -85,23 +84,37 @@ def explain_cost(system: LinearQuadratic, K: Matrix, cost: Matrix, stable: Term)
     return _derivation(title, system, steps, [bellman, stable])
 
 
+def _rules(system: LinearQuadratic, k: int) -> tuple[Term, Term]:
+    """The formulas for K and P with k decisions left, in letters."""
+    A, B, Q, R = map(Sym, "ABQR")
+    K, later = apply("K_", k) if system.policy is None else Sym("K"), apply("P_", k - 1)
+    gamma = [Sym("gamma")] * (system.discount != 1)
+    weight = R + Apply("*", (*gamma, *_sandwich(system, B, later)))
+    pull = Apply("*", (*gamma, _turned(system, B), later, A))
+    ahead = Apply("*", (*gamma, *_sandwich(system, A + B * K, later)))
+    cost = Q + Apply("*", _sandwich(system, K, R)) + ahead
+    return equation(K, _gain(system, weight, pull)), equation(apply("P_", k), cost)
+
+
+def _gain(system: LinearQuadratic, weight: Term, pull: Term) -> Term:
+    return -(pull / weight) if system.is_scalar else -Apply("*", (weight**-1, pull))
+
+
 def explain_recursion(system: LinearQuadratic, stages: Sequence[tuple[Matrix, Matrix]]) -> Derivation:
     A, B, R, later = (shown(system, x) for x in (system.A, system.B, system.R, system.final))
     steps = []
     for k, (K, cost) in enumerate(stages[:MOST_WORKED], 1):
         weight = Apply("+", (R, _discounted(system, *_sandwich(system, B, later))))
         pull = _discounted(system, _turned(system, B), later, A)
-        best = -(pull / weight) if system.is_scalar else -Apply("*", (weight**-1, pull))
-        names = [Apply(letter, (term(k),)) for letter in ("K_", "P_")]
+        best = _gain(system, weight, pull)
+        gain_rule, cost_rule = _rules(system, k)
         lines = [
-            *[(best, K, (names[0], " = −(R + γBᵀPB)⁻¹γBᵀPA"))] * (system.policy is None),
-            (_backup(system, K, later), cost, (names[1], " = Q + KᵀRK + γ(A + BK)ᵀP(A + BK)")),
+            *[(gain_rule, best, K)] * (system.policy is None),
+            (cost_rule, _backup(system, K, later), cost),
         ]
-        for i, (left, right, reason) in enumerate(lines):
-            heading = (decisions_left(k),) * (i == 0)
-            steps.append(
-                Step(equation(left, shown(system, right)), "algebra", reason=reason, heading=heading)
-            )
+        for i, (rule, left, right) in enumerate(lines):
+            heading = ("Then " if i else f"{decisions_left(k)}, ", rule)
+            steps.append(Step(equation(left, shown(system, right)), "algebra", heading=heading))
         later = shown(system, cost)
     return _derivation("The Riccati recursion", system, steps)
 

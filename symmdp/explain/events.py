@@ -31,6 +31,8 @@ from symmdp.syntax.term import (
     substitute,
 )
 
+MAX_BELIEFS = 200  # in one derivation
+
 
 def explain_beliefs(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> Derivation:
     """Where a history may be impossible, the working supposes that it is not."""
@@ -60,6 +62,8 @@ def _updates(mdp: MDP, claims: Mapping[Quantity, Term]) -> Iterator[tuple[Quanti
     """Each belief that is needed, the earliest first, with its lines."""
     own: dict[Quantity, Term] = {}
     needed = reachable(claims, lambda x: unknowns(own.setdefault(x, definition(mdp, x))))
+    if len(needed) > MAX_BELIEFS:
+        raise LimitError(f"it would need more than {MAX_BELIEFS} beliefs; ask about a shorter history")
     values: dict[Term, Term] = {}
 
     def order(x: Quantity) -> tuple[int, bool, str, int]:

@@ -12,6 +12,7 @@ from symmdp.algebra.recurrence import Recurrence
 from symmdp.model import MDP
 from symmdp.model.events import choice_in, start_of
 from symmdp.model.quantities import named_policy, state_of, steps_of
+from symmdp.progress import tracked
 from symmdp.proof.horizon import Sums
 from symmdp.proof.longrun import surely_finite
 from symmdp.proof.rows import Move, chain_for, moves
@@ -44,7 +45,7 @@ def check_moments(mdp: MDP, mark: str, moments: Mapping[Hashable, tuple[Exact, E
     """Confirm the mean and the variance in some states, over an unbounded horizon."""
     require(mdp.discount != 1 or set(moments) <= set(ending(mdp, mark)) or None, "an episode never ends")
     V, M = {s: v for s, (v, _) in moments.items()}, {s: x + v**2 for s, (v, x) in moments.items()}
-    for s in moments:
+    for s in tracked(moments, "Checking", len(moments)):
         ahead, own = _ahead(mdp, mark, s), mdp.terminal.get(s, 0)
         require(all(next in moments for _, _, next in ahead), "the certificate leaves out a state")
         require(

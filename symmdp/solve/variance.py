@@ -9,6 +9,7 @@ from symmdp.algebra import Exact, fixed_point, total
 from symmdp.algebra.recurrence import Recurrence
 from symmdp.model import MDP, Outcome, Policy
 from symmdp.model.events import choice_in
+from symmdp.progress import tracked
 from symmdp.solve.events import ZERO
 from symmdp.solve.horizon import Induction
 from symmdp.solve.values import chain_of
@@ -32,7 +33,8 @@ def unbounded(mdp: MDP, mark: str, states: Collection[Hashable]) -> dict[Hashabl
     P = [{place[j]: p for j, p in chain.P[i].items()} for i in place]
     means = fixed_point([chain.r[i] for i in place], mdp.discount, P)
     V = {s: means[k] for k, s in enumerate(states)}
-    errors = [_squared_error(mdp, _outcomes(mdp, policy, s), V[s], V.__getitem__) for s in states]
+    each = tracked(states, "Squaring the errors", len(states))
+    errors = [_squared_error(mdp, _outcomes(mdp, policy, s), V[s], V.__getitem__) for s in each]
     variances = fixed_point(errors, mdp.discount**2, P)
     return {s: (V[s], variances[k]) for k, s in enumerate(states)}
 

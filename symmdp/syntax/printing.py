@@ -25,6 +25,7 @@ from symmdp.syntax.term import (
 )
 
 TEXT, LATEX, TYPST, SOURCE = Target
+TUPLE = re.compile(r"\(-?\w+(, -?\w+)+\)")
 TALL = re.compile(r"\\(frac|sum|begin|left)")
 
 
@@ -232,6 +233,9 @@ class Printer:
             history = ", ".join(self.piece("gap").join(map(self, operands(y, "tuple"))) for y in steps)
             inside = self.piece("given", self(x.args[0]), history) if x.kind == "b" else history
             return self.piece("call", head, self.piece("brackets", inside))
+        match x.kind, x.args:  # V(unsold, 0), without a second pair of brackets
+            case "V" | "pi", (Name(text),) if self.target is not SOURCE and TUPLE.fullmatch(text):
+                return self.call(head, (Name(text[1:-1]),))
         if x.kind == "Pr" and self.target is SOURCE:
             return self.call(head, tuple(Name(self.event(y)) if y.children else y for y in x.args))
         return self.call(

@@ -25,7 +25,7 @@ MODEL = Vocabulary(
         ("𝑝𝑣(1) = 𝑝𝑣(−1) − 1", "pV(1) = pV(-1) − 1"),
         (r"v_\pi(s_0) = 0.6\left[5+\gamma\, U(S₁)\right]", "V^π(S0) = 0.6(5 + γV(S1))"),
         (r"\frac35\gamma + \dfrac{1}{\gamma^{2}}", "(3/5)γ + 1/γ²"),
-        (r"q_*(\text{cool},\text{slow}) + V(0,1)", "Q*(cool, slow) + V((0, 1))"),
+        (r"q_*(\text{cool},\text{slow}) + V(0,1)", "Q*(cool, slow) + V(0, 1)"),
         ("0,6 × (5 + gamma) + 0{,}4 x 3 1/3 + 10% + 1e-3", "0.6(5 + γ) + 0.4(10/3) + 0.10 + 0.001"),
         ("max(1,2) + max{0,5; 1} + min[1, (0,5)]", "max(1, 2) + max(0.5, 1) + min(1, 0.5)"),
         ("r(S0,a0) + r(1-γ) + r*(1-γ) + rs r₁", "r(S0, a0) + r·(1 − γ) + r·(1 − γ) + rs·r_1"),
