@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 from harness import SYMMDP, process, report, shown
 
 import symmdp as sm
-from symmdp.exams.grading.grades import key_of
-from symmdp.exams.keys import Part, read_keys
+from symmdp.exams.keys import Part, key_of, read_keys
 from symmdp.syntax import to_latex, to_text
 
 EXAM = """

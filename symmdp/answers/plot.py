@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from symmdp.answers import plot_point, plot_range
 from symmdp.answers.plot_scene import Scene, scene_of
-from symmdp.errors import InputError, suggestion
+from symmdp.errors import InputError, suggestion_or_list
 from symmdp.formats import write_file
 from symmdp.formats.files import Source
 from symmdp.render.plots.canvas import UNDATED, picture
@@ -69,7 +69,7 @@ def plot(
 def draw(scene: Scene, kind: str | None, ax: Axes | None) -> Axes:
     kind = fitting(scene) if kind is None else kind
     if kind not in KINDS:
-        advice = suggestion(str(kind), KINDS) or f"; choose from {', '.join(KINDS)}"
+        advice = suggestion_or_list(kind, KINDS)
         raise InputError(f"there is no picture called {kind}{advice}")
     return KINDS[kind](scene if scene.asked else scene.asking(Quantity("V")), ax)
 

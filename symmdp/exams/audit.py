@@ -7,7 +7,6 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any, Literal
 
-from symmdp.answers.iteration import policy_evaluation, value_iteration
 from symmdp.answers.topics import read
 from symmdp.checking.equations import model_equations
 from symmdp.checking.expansion import Expansion
@@ -16,11 +15,11 @@ from symmdp.display import Display
 from symmdp.errors import InputError, suggestion
 from symmdp.exams.conventions import CONVENTIONS, SWEEPS, Convention, Reading
 from symmdp.exams.grading.feedback import status
-from symmdp.exams.grading.grades import key_of
 from symmdp.exams.grading.marking import Marking, in_order, mark_part
 from symmdp.exams.grading.rulings import COARSE, Ruling
 from symmdp.exams.grading.submissions import part_named
-from symmdp.exams.keys import Expected, Part, read_keys
+from symmdp.exams.keys import Expected, Part, key_of, read_keys
+from symmdp.exams.writing.sweeps import Sweep
 from symmdp.exams.writing.tasks import Ask, expected
 from symmdp.exams.writing.thresholds import Switch, Threshold
 from symmdp.formats import VERSION
@@ -201,7 +200,5 @@ def answers_under(reading: Reading, part: Part) -> Iterator[Expected]:
 
 
 def swept(mdp: MDP, x: Quantity) -> Term:
-    policy, k = resolve(mdp, x).policy, steps_of(mdp, x) or 0
-    if policy == "*":
-        return value_iteration(mdp, k, in_place=True).value(x)
-    return policy_evaluation(mdp, policy, k, in_place=True).value(x)
+    sweeps = Sweep(steps_of(mdp, x) or 0, resolve(mdp, x).policy or "pi", in_place=True)
+    return sweeps.table(mdp, in_place=True).value(x)

@@ -1,12 +1,26 @@
-"""A pool of processes that leaves none behind when its command is interrupted or killed."""
+"""Sharing out work, and a pool of processes that leaves none behind if its command is killed."""
 
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import parent_process
 from threading import Thread
+from typing import TypeVar
+
+from symmdp.progress import tracked
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def shared_out(
+    executor: Executor | None, work: Callable[[T], R], items: Sequence[T], what: str, chunk: int = 1
+) -> Iterator[R]:
+    """The results in order, with a progress bar. A `chunk` of items goes to a worker together."""
+    done = executor.map(work, items, chunksize=chunk) if executor and len(items) > chunk else map(work, items)
+    return tracked(done, what, len(items))
 
 
 @contextmanager

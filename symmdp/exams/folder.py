@@ -1,21 +1,26 @@
-"""Writing an exam folder whole or not at all, and never over a different exam."""
+"""Writing a folder whole or not at all, and never over a different exam."""
 
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from symmdp.errors import InputError
-from symmdp.exams.keys import file_stem, read_keys
+from symmdp.exams.keys import key_place, read_keys
 
 FOLDERS = ("keys", "solutions", "platforms", "papers")  # in this order, so that no paper is without its key
+
+File = tuple[str, str | bytes]  # its place in the folder, and its content
+
+
+def check_is_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError("is a file, not a folder", file=str(folder))
 
 
 def check_free(folder: Path, exam: str, keys: Mapping[int, str]) -> None:
     """Refuse a folder that holds anything but this same exam, whose variants have these keys."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError("is a file, not a folder", file=str(folder))
+    check_is_folder(folder)
     if not any((folder / name).is_file() or any((folder / name).glob("[!.]*")) for name in FOLDERS):
         return
     advice = "choose another folder, or remove this one yourself"
@@ -23,25 +28,25 @@ def check_free(folder: Path, exam: str, keys: Mapping[int, str]) -> None:
         held = read_keys(folder)
     except InputError:
         raise InputError(f"holds files that would be overwritten; {advice}", file=str(folder)) from None
-    changed = (
-        n
-        for n in held
-        if n in keys and (folder / "keys" / f"{file_stem(n)}.json").read_text("utf-8") != keys[n]
-    )
+    changed = ((folder / key_place(n)).read_text("utf-8") != keys[n] for n in held if n in keys)
     if any(variant.exam != exam for variant in held.values()) or any(changed):
         raise InputError(f"holds a different exam, whose keys may be in use; {advice}", file=str(folder))
 
 
-@contextmanager
-def staged(folder: Path, names: Sequence[str] = FOLDERS) -> Iterator[Path]:
-    """A temporary folder, whose `names` move into `folder`, in that order, if the block ends well."""
+def write_folder(folder: Path, files: Iterable[File], names: Sequence[str] = FOLDERS) -> set[str]:
+    """Make all the files elsewhere, and then move `names` into the folder in order. Returns their places."""
+    written = set()
     try:
         with TemporaryDirectory(prefix="symmdp-") as temporary:
-            draft = Path(temporary, "exam")
-            yield draft
+            draft = Path(temporary, "draft")
+            for place, content in files:
+                (draft / place).parent.mkdir(parents=True, exist_ok=True)
+                (draft / place).write_bytes(content.encode() if isinstance(content, str) else content)
+                written.add(place)
             _publish(draft, folder.resolve(), names)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", file=str(folder)) from None
+    return written
 
 
 def _publish(draft: Path, folder: Path, names: Sequence[str]) -> None:

@@ -21,7 +21,7 @@ from symmdp.formats import VERSION, describe, from_description, read_text
 from symmdp.formats.files import Source
 from symmdp.model import MDP
 from symmdp.syntax import from_json, to_json, to_source
-from symmdp.syntax.term import Apply, Name, Term
+from symmdp.syntax.term import Apply, Name, Term, apply, equation
 
 Kind = Literal["ask", "sweeps", "bellman", "threshold", "switch", "error", "prove"]
 LINE = Name("line")  # the subject of the first answer of an `error` part
@@ -104,12 +104,30 @@ def file_stem(number: int) -> str:
     return f"{number:02}"
 
 
+def key_place(number: int) -> str:
+    return f"keys/{file_stem(number)}.json"
+
+
 def key_text(variant: Variant) -> str:
     """The content of keys/NN.json."""
     models = {part.question: describe(part.source) for part in variant.parts if part.source}
     heading = {"version": VERSION, "title": variant.title, "exam": variant.exam, "variant": variant.number}
     parts = ",\n".join(f"  {json.dumps(_part_data(part))}" for part in variant.parts)
     return f'{json.dumps(heading)[:-1]},\n "parts": [\n{parts}],\n "models": {json.dumps(models)}}}\n'
+
+
+def statement(part: Part, right: Expected, value: Term | None = None) -> Term:
+    """An answer, or another `value` in its place, as a student would write it."""
+    value = value or right.exact
+    if part.kind == "threshold":
+        return value
+    if part.kind == "switch" and len(value.children) > 1:
+        return apply("in", right.subject, value)
+    return equation(right.subject, value.children[0] if part.kind == "switch" else value)
+
+
+def key_of(part: Part) -> list[Term]:
+    return [statement(part, each) for each in part.answers]
 
 
 def exact_text(part: Part) -> str | None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from symmdp.algebra import Vector
 from symmdp.algebra.conditions import shortest
-from symmdp.errors import InputError, LimitError, suggestion
+from symmdp.errors import InputError, LimitError, suggestion_or_list
 from symmdp.explain.certified import certified
 from symmdp.explain.equations import defined, like, right_side
 from symmdp.explain.linear import Linear
@@ -49,7 +49,7 @@ def explain_values(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None
 def value_steps(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> list[Step]:
     """The steps that solve a policy's equations, and establish quantity = value for each claim."""
     if method not in (None, *METHODS):
-        advice = suggestion(str(method), METHODS) or f"; choose from {', '.join(METHODS)}"
+        advice = suggestion_or_list(method, METHODS)
         raise InputError(f"there is no method {method} for a policy's values{advice}")
     if length(*claims.values()) > MAX_WORKING:
         raise too_long()

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from symmdp.display import Display
-from symmdp.errors import InputError, suggestion
+from symmdp.errors import InputError, suggestion_or_list
 from symmdp.formats import write_file
 from symmdp.render import markdown, text
 from symmdp.render.document import Detail, Document
@@ -39,7 +39,7 @@ def export(
 ) -> str | bytes:
     """See `Display.export`."""
     if format not in FORMATS:
-        advice = suggestion(str(format), FORMATS) or f"; choose from {', '.join(FORMATS)}"
+        advice = suggestion_or_list(format, FORMATS)
         raise InputError(f"there is no format {format}{advice}")
     if format == "json":
         return json.dumps(subject.data(), indent=2) + "\n"

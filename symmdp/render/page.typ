@@ -40,8 +40,14 @@
   columns: columns, stroke: 0.4pt, inset: 0.4em, align: center + horizon,
   ..cells.pos().map(cell => grid(block(width: 2em), cell, align: center, inset: (y: 0.2em))),
 ))
-#let item(label, words, marks, body) = grid(
-  columns: (auto, 1fr), column-gutter: 0.6em, label, [#words#if marks != [] { box(); h(1fr); sym.wj; box(marks) }#parbreak()#body],
-)
+#let item(label, words, marks, body) = {
+  if marks != [] and body != [] { v(0.6em) }
+  let opening = [#words#if marks != [] { box(); h(1fr); sym.wj; box(marks) }]
+  grid(columns: (auto, 1fr), column-gutter: 0.6em, label, [#block(width: 100%, sticky: body != [], opening)#body])
+}
+// A question stays on the page of its room for an answer, if one page can hold both.
+#let unbroken(body) = layout(place => block(
+  width: 100%, breakable: measure(body, width: place.width).height > place.height, body,
+))
 #let typed(source) = pad(left: 1.5em, raw(source, block: true))
 #let picture(svg, caption) = align(center, block(breakable: false, [#image(bytes(svg), format: "svg")#caption]))

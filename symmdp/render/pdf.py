@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import typst
 
-from symmdp.render.document import Document, Figure, Item, Status, Table
+from symmdp.render.document import Document, Figure, Item, Space, Status, Table
 from symmdp.render.layout import Row, panels
 from symmdp.render.writer import MARKS, Writer
 from symmdp.syntax import notation, typst_string
@@ -66,7 +66,8 @@ class TypstWriter(Writer):
             self.words(item.margin),
             self.blocks(item.blocks),
         )
-        return "#item" + "".join(f"[{part}]" for part in parts)
+        whole = "#item" + "".join(f"[{part}]" for part in parts)
+        return f"#unbroken[{whole}]" if any(isinstance(block, Space) for block in item.blocks) else whole
 
     def verbatim(self, lines: list[str]) -> str:
         typed = (

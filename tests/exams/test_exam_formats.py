@@ -116,3 +116,22 @@ def test_a_notebook_judges_only_for_practice(tmp_path, practice):
     shown = str(names["answer"]("1a", "V*(s) = 99"))
     assert "V*(s) = 99" in shown and ("wrong" in shown) == practice and "/3" not in shown
     assert ("transitions" in source) == practice
+
+
+def pdf_pages(path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext")
+    return subprocess.check_output(["pdftotext", path, "-"], text=True).split("\f")[:-1]
+
+
+def test_the_solutions_leave_out_the_students_instructions(exam):
+    paper, solutions = (pdf_pages(exam.folder / side / "01.pdf")[0] for side in ("papers", "solutions"))
+    assert "Answer every question" in paper and "Answer every question" not in solutions
+    assert "Conventions" in solutions
+
+
+def test_a_part_stays_with_its_room_for_an_answer(tmp_path):
+    parts = ", ".join(f"{{ask: V(S{i}), marks: 1, lines: 18}}" for i in range(3))
+    (tmp_path / "exam.yaml").write_text(f"questions: [{{model: cyclic, parts: [{parts}]}}]")
+    sm.exam(tmp_path / "exam.yaml", tmp_path)
+    assert ["Find the value" in page for page in pdf_pages(tmp_path / "papers/01.pdf")[-3:]] == [True] * 3

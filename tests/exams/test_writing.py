@@ -239,3 +239,20 @@ def test_a_mistake_names_the_question_and_the_cause(tmp_path, capsys, question, 
     message = capsys.readouterr().err
     assert "exam.yaml, line 2" in message and "question 1" in message and cause in message
     assert not (tmp_path / "out").exists()
+
+
+LOOP = " {model: {chain: [[A, A, 1, 3]], discount: 1/4}, ask: V(A), marks: 2"
+
+
+def test_a_solution_gives_its_answer_once_and_only_likely_wrong_ones(write):
+    solution = (write(LOOP + "}").folder / "solutions/01.txt").read_text("utf-8")
+    assert len(re.findall(r"= 4\b", solution)) == 1
+    assert "V(A) = 1: The immediate reward is discounted" in solution  # (3/4)/(1 − 1/4)
+    assert not re.search(r"V\(A\) = (0|−4):|0 marks", solution)
+
+
+def test_a_solution_shows_what_the_scheme_gives_for_a_mistake(write):
+    exam = write(LOOP + ", scheme: {sign-error: 1/2, coarse-rounding: 3/4}}")
+    solution = " ".join((exam.folder / "solutions/01.txt").read_text("utf-8").split())
+    assert "V(A) = −4: A sign is the wrong way round. It earns 1 mark." in solution
+    assert "coarse-rounding 1.5 marks" in solution

@@ -301,3 +301,8 @@ def test_an_executor_changes_nothing(run, rows, out, pool):
     with pool(2) as executor:
         run(rows, executor=executor)
     assert snapshot(out) == alone
+
+
+def test_a_sheet_without_any_answer_is_reported(run, v):
+    grades = run([("Ada", f"{v}.00E+00", part, "") for part in ("1a", "1b")])
+    assert grades.problems == ["class.csv: every answer is blank"]

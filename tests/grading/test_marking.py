@@ -6,9 +6,8 @@ from fractions import Fraction
 import pytest
 
 import symmdp as sm
-from symmdp.exams.grading.grades import key_of
 from symmdp.exams.grading.marking import mark_part, mark_scripts
-from symmdp.exams.keys import Expected, Part, Scheme, exact_text
+from symmdp.exams.keys import Expected, Part, Scheme, exact_text, key_of
 from symmdp.syntax import parse, to_latex, to_text
 
 FULL, NONE, PERSON = 1, 0, None
@@ -313,3 +312,26 @@ def test_the_scheme_gives_marks_for_a_named_mistake(parts):
 def test_where_the_answer_must_be_exact(parts, text, expected):
     part = replace(parts["1b"], places=None)
     assert mark_part(part, text).marks(part) == expected
+
+
+@pytest.mark.parametrize(
+    ("quantity", "text", "verdict"),
+    [
+        ("V*(s)", "2*Piecewise((1/2, gamma <= 1/4), (2*gamma, True))", "correct"),
+        (
+            "V*(s)",
+            "Piecewise((1, And(gamma >= 0, gamma < 1/4)), (1, Eq(gamma, 1/4)), (4*gamma, True))",
+            "correct",
+        ),
+        ("V*(s)", "Piecewise((1, gamma <= 1/2), (4*gamma, True))", "wrong"),
+        ("pi*(t)", "(FiniteSet(go))", "correct"),
+        ("V*(t)", "'8/2", "correct"),
+    ],
+)
+def test_an_answer_may_be_pasted_from_sympy_or_a_spreadsheet(quantity, text, verdict):
+    rows = [("s", "now", "end", 1, 1), ("s", "wait", "t", 1, 0), ("t", "go", "end", 1, 4)]
+    assert sm.audit(sm.MDP(rows, terminal=["end"]), quantity, text).verdict == verdict
+
+
+def test_a_person_is_told_why_an_answer_cannot_be_read(parts):
+    assert "no symbol z" in mark_part(parts["1a"], "(95+52z)/(25-3z^2)").reason

@@ -23,7 +23,7 @@ from symmdp.exams.grading.rulings import (
     ruled,
     together,
 )
-from symmdp.exams.grading.typed import REASON, Unclear, check_prose, listed, tidied, without_lead
+from symmdp.exams.grading.typed import REASON, Unclear, bare_list, check_prose, tidied, without_lead
 from symmdp.exams.keys import Expected, Part
 from symmdp.model import MDP
 from symmdp.syntax import to_text
@@ -149,7 +149,7 @@ def matches(part: Part, exact: Term, given: Term) -> Ruling:
 
 def on_switch(part: Part, expected: Expected, text: str) -> Ruling:
     """Each entry of a list, or else the end of some working, must give one of the values."""
-    points, pieces = expected.exact.children, listed(without_lead(text, vocabulary_of(part.model)))
+    points, pieces = expected.exact.children, bare_list(without_lead(text, vocabulary_of(part.model)))
     stated = [each for piece in pieces for each in values_in(part.model, expected.subject, piece)]
     if not stated:
         raise Unclear(f"no value of {to_text(expected.subject)} was found in it")

@@ -7,9 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from symmdp.checking.working import sentence
-from symmdp.exams.grading.grades import WAITING, Mark, key_of, total
-from symmdp.exams.grading.review import digest, marks_text
+from symmdp.exams.grading.grades import WAITING, Mark, total
+from symmdp.exams.grading.review import digest, in_figures
 from symmdp.exams.grading.rulings import Ruling
+from symmdp.exams.keys import key_of
 from symmdp.formats import VERSION
 from symmdp.render.document import Block, Document, Heading, Paragraph, Status, Tone, Verbatim
 from symmdp.syntax.term import Term, Words
@@ -42,7 +43,7 @@ def feedback(title: str, marks: Sequence[Mark]) -> Document:
     blocks: list[Block] = [Paragraph((f"{marks[0].student}{variant}. {standing(marks)}",))]
     for mark in marks:
         earned = (
-            WAITING if mark.marks is None else f"{marks_text(mark.marks)} of {marks_text(mark.part.marks)}"
+            WAITING if mark.marks is None else f"{in_figures(mark.marks)} of {in_figures(mark.part.marks)}"
         )
         blocks += [Heading((f"Part {mark.part.id}: {earned}",)), *remarks(mark)]
     return Document(
@@ -52,7 +53,7 @@ def feedback(title: str, marks: Sequence[Mark]) -> Document:
 
 def standing(marks: Sequence[Mark]) -> str:
     out_of = sum((mark.part.marks for mark in marks), Fraction(0))
-    earned = f"{marks_text(total(marks))} of {marks_text(out_of)}"
+    earned = f"{in_figures(total(marks))} of {in_figures(out_of)}"
     waiting = ", ".join(mark.part.id for mark in marks if mark.marks is None)
     return f"Marks so far: {earned}. Not yet marked: {waiting}." if waiting else f"Marks: {earned}."
 

@@ -7,13 +7,14 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
-from symmdp.errors import InputError, suggestion
-from symmdp.exams.folder import staged
+from symmdp.errors import InputError, suggestion_or_list
+from symmdp.exams.cores import shared_out
+from symmdp.exams.folder import File, check_is_folder, write_folder
 from symmdp.exams.grading.feedback import feedback, file_name, gradescope_refusal
 from symmdp.exams.grading.feedback import gradescope as gradescope_results
 from symmdp.exams.grading.grades import Grades, Mark
 from symmdp.exams.grading.marking import Marking, for_a_person, mark_scripts
-from symmdp.exams.grading.review import identity, marks_text, read_decisions
+from symmdp.exams.grading.review import identity, in_figures, read_decisions
 from symmdp.exams.grading.submissions import Script, read_submissions
 from symmdp.exams.keys import Part, Variant, read_keys
 from symmdp.formats import VERSION, read_text, table_text, write_file
@@ -26,6 +27,7 @@ FEEDBACK = {format: suffix for suffix, format in SUFFIXES.items() if format != "
 WRITTEN = ("summary.json", "review.csv", "marks.csv", "totals.csv", "summary.txt", "feedback", "gradescope")
 
 Texts = tuple[str, ...]  # a student's answers to the parts of one question
+Attempt = tuple[int | None, str, Texts]  # with the variant and the question
 
 
 def grade(
@@ -67,7 +69,7 @@ def grade(
     {'Ada': Fraction(2, 1), 'Ben': None}
     """
     if format not in FEEDBACK:
-        advice = suggestion(str(format), FEEDBACK) or f"; choose from {', '.join(FEEDBACK)}"
+        advice = suggestion_or_list(format, FEEDBACK)
         raise InputError(f"there is no format {format} for feedback{advice}")
     keys, out = read_keys(folder), None if output is None else Path(output)
     first = next(iter(keys.values()))
@@ -91,24 +93,36 @@ def marked(
     keys: Mapping[int, Variant], scripts: Sequence[Script], executor: Executor | None
 ) -> Iterator[Mark]:
     questions = {number: by_question(variant) for number, variant in keys.items()}
-    wanted: dict[tuple[int, str], dict[Texts, None]] = defaultdict(dict)
-    for script in scripts:
-        for name, parts in questions[script.variant].items() if script.variant else ():
-            wanted[script.variant or 0, name][texts_of(script, parts)] = None
-    jobs = [(number, name, batch) for (number, name), own in wanted.items() for batch in batches(sorted(own))]
-    arguments = [questions[number][name] for number, name, _ in jobs], [batch for *_, batch in jobs]
-    done = tracked((executor.map if executor else map)(mark_scripts, *arguments), "Marking", len(jobs))
-    found: dict[tuple[int | None, str, Texts], list[Marking]] = {}
-    for markings, (number, name, batch) in zip(done, jobs, strict=True):
-        found |= {(number, name, texts): own for texts, own in zip(batch, markings, strict=True)}
+    found = dict(markings(questions, scripts, executor))
     for script in scripts:
         for name, parts in questions[script.variant or next(iter(keys))].items():
+            attempt = script.variant, name, texts_of(script, parts)
             for i, part in enumerate(parts):
-                doubt = script.doubts.get(part.id)
-                marking = (
-                    for_a_person(doubt) if doubt else found[script.variant, name, texts_of(script, parts)][i]
-                )
+                marking = for_a_person(doubt) if (doubt := script.doubts.get(part.id)) else found[attempt][i]
                 yield Mark(script.student, script.variant, part, script.answers[part.id], marking)
+
+
+def markings(
+    questions: Mapping[int, Mapping[str, list[Part]]], scripts: Sequence[Script], executor: Executor | None
+) -> Iterator[tuple[Attempt, list[Marking]]]:
+    """Each different attempt at a question is marked once."""
+    wanted: dict[tuple[int, str], set[Texts]] = defaultdict(set)
+    for script in scripts:
+        if script.variant:
+            for name, parts in questions[script.variant].items():
+                wanted[script.variant, name].add(texts_of(script, parts))
+    places = [
+        (number, name, batch) for (number, name), own in wanted.items() for batch in batches(sorted(own))
+    ]
+    jobs = [(questions[number][name], batch) for number, name, batch in places]
+    for done, (number, name, batch) in zip(
+        shared_out(executor, mark_job, jobs, "Marking"), places, strict=True
+    ):
+        yield from (((number, name, texts), own) for texts, own in zip(batch, done, strict=True))
+
+
+def mark_job(job: tuple[list[Part], list[Texts]]) -> list[list[Marking]]:
+    return mark_scripts(*job)
 
 
 def by_question(variant: Variant) -> dict[str, list[Part]]:
@@ -135,7 +149,7 @@ def with_decisions(grades: Grades, out: Path) -> Grades:
     for name, mark in zip(names, grades.marks, strict=True):
         if decision := decisions.pop(name, None):
             if decision.marks and decision.marks > mark.part.marks:
-                given, most = marks_text(decision.marks), marks_text(mark.part.marks)
+                given, most = in_figures(decision.marks), in_figures(mark.part.marks)
                 cause = f"{given} is more than the {most} marks of part {mark.part.id}"
                 raise InputError(cause, decision.part.line, str(decision.file))
             mark = replace(mark, decision=decision.about(mark.ref))
@@ -151,8 +165,7 @@ def with_decisions(grades: Grades, out: Path) -> Grades:
 
 def earlier_students(out: Path, exam: str, submissions: Path) -> list[str]:
     """Those of the last run. A folder is refused if it holds other files that this run would overwrite."""
-    if out.exists() and not out.is_dir():
-        raise InputError("is a file, not a folder", file=str(out))
+    check_is_folder(out)
     if out.resolve().is_relative_to(submissions.resolve()):
         raise InputError("is among the submissions; choose another folder", file=str(out))
     if not (held := [name for name in WRITTEN if (out / name).exists()]):
@@ -169,23 +182,16 @@ def earlier_students(out: Path, exam: str, submissions: Path) -> list[str]:
 
 def write(grades: Grades, out: Path, format: str, gradescope: bool, earlier: Sequence[str]) -> None:
     """All the files are made first and then moved in, and those that they make out of date are removed."""
-    written = set()
-    with staged(out, (*WRITTEN, "results.json")) as draft:
-        for name, content in files(grades, format, gradescope):
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(content.encode() if isinstance(content, str) else content)
-            written.add(name)
+    written = write_folder(out, files(grades, format, gradescope), (*WRITTEN, "results.json"))
     if not gradescope and any(out.glob("gradescope/*.json")):
         (out / "results.json").unlink(missing_ok=True)
     for stem in map(file_name, earlier):
-        for name in {
-            f"gradescope/{stem}.json",
-            *(f"feedback/{stem}{x}" for x in FEEDBACK.values()),
-        } - written:
+        own = {f"gradescope/{stem}.json", *(f"feedback/{stem}{suffix}" for suffix in FEEDBACK.values())}
+        for name in own - written:
             (out / name).unlink(missing_ok=True)
 
 
-def files(grades: Grades, format: str, gradescope: bool) -> Iterator[tuple[str, str | bytes]]:
+def files(grades: Grades, format: str, gradescope: bool) -> Iterator[File]:
     yield "summary.json", grades.export("json")
     yield "summary.txt", grades.export()
     yield "review.csv", "\ufeff" + table_text(grades.review_table())  # so that a spreadsheet shows γ as γ

@@ -9,12 +9,11 @@ from typing import Any
 
 from symmdp.display import Display
 from symmdp.exams.grading.marking import MAX_ANSWER, Marking
-from symmdp.exams.grading.review import MARKS, REVIEW, Decision, marks_text, reference
-from symmdp.exams.keys import Part
+from symmdp.exams.grading.review import MARKS, REVIEW, Decision, in_figures, reference
+from symmdp.exams.keys import Part, key_of
 from symmdp.formats import VERSION
 from symmdp.render.document import Block, Document, Heading, Item, Items, Paragraph, Status, Table
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Term, equation
 
 WAITING = "not yet marked"
 MOST_PROBLEMS = 30  # shown in the summary; its JSON has them all
@@ -61,7 +60,7 @@ class Mark:
     def reason(self) -> str:
         if self.decision and self.decision.earlier:
             return f"the answer has changed since it was given {self.decision.earlier}"
-        return self.marking.reason or f"symmdp gave it {marks_text(self.marking.marks(self.part))}"
+        return self.marking.reason or f"symmdp gave it {in_figures(self.marking.marks(self.part))}"
 
     @property
     def ref(self) -> str:
@@ -72,21 +71,12 @@ class Mark:
             "student": self.student,
             "variant": self.variant or "",
             "part": self.part.id,
-            "marks": marks_text(self.marks),
-            "out_of": marks_text(self.part.marks),
+            "marks": in_figures(self.marks),
+            "out_of": in_figures(self.part.marks),
             "verdict": self.verdict,
             "mistake": " ".join(self.mistakes),
             "ref": self.ref,
         }
-
-
-def key_of(part: Part) -> list[Term]:
-    """The right answers, as a student would write them."""
-    if part.kind == "threshold":
-        return [each.exact for each in part.answers]
-    if part.kind == "switch":
-        return [equation(each.subject, x) for each in part.answers for x in each.exact.children]
-    return [equation(each.subject, each.exact) for each in part.answers]
 
 
 def total(marks: Iterable[Mark]) -> Fraction:
@@ -142,7 +132,7 @@ class Grades(Display):
         yield "student", "variant", "total", "out_of", "so_far", "not_yet_marked"
         for (student, own), whole in zip(self.students.items(), self.totals.values(), strict=True):
             numbers = map(
-                marks_text, (whole, sum((mark.part.marks for mark in own), Fraction(0)), total(own))
+                in_figures, (whole, sum((mark.part.marks for mark in own), Fraction(0)), total(own))
             )
             yield student, own[0].variant or "", *numbers, " ".join(x.part.id for x in own if x.marks is None)
 
@@ -153,7 +143,7 @@ class Grades(Display):
         listed.sort(key=lambda mark: (mark.marks is not None, mark.part.id, mark.variant or 0, mark.answer))
         for mark in listed:
             cells = mark.cells() | {
-                "marks": marks_text(mark.decision.marks if mark.decision else None),
+                "marks": in_figures(mark.decision.marks if mark.decision else None),
                 "comment": mark.decision.comment if mark.decision else "",
                 "earlier": mark.decision.earlier if mark.decision else "",
                 "reason": mark.reason,
@@ -163,7 +153,7 @@ class Grades(Display):
             yield [cells[name] for name in REVIEW]
         for decision in self.unplaced:
             cells = vars(decision) | {
-                "marks": marks_text(decision.marks),
+                "marks": in_figures(decision.marks),
                 "reason": "it is not in the submissions",
             }
             yield [cells.get(name, "") for name in REVIEW]
@@ -181,7 +171,7 @@ class Grades(Display):
 
         def row(own: list[Mark]) -> Iterator[object]:
             part, given = own[0].part, [mark.marks for mark in own if mark.marks is not None]
-            yield from (part.id, marks_text(part.marks))
+            yield from (part.id, in_figures(part.marks))
             yield f"{float(sum(given) / len(given)):.2f}" if given else ""
             full, none = given.count(part.marks), sum(0 == x != part.marks for x in given)
             yield from (full, len(given) - full - none, none, len(own) - len(given))

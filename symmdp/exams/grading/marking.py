@@ -20,7 +20,7 @@ from symmdp.exams.grading.rulings import (
     on_value,
     referred,
 )
-from symmdp.exams.grading.typed import Unclear, listed, statements_about
+from symmdp.exams.grading.typed import Unclear, bare_list, statements_about
 from symmdp.exams.keys import LINE, Expected, Part, exact_text
 from symmdp.model.quantities import resolve
 from symmdp.proof.iteration import update
@@ -77,9 +77,10 @@ def mark_scripts(parts: Sequence[Part], scripts: Sequence[Sequence[str]]) -> lis
             if (key := (part.id, text, repr(earlier))) not in known:
                 known[key] = mark_part(part, text, earlier)
             marking = known[key]
-            if any(each.verdict == "wrong" for each in marking.rulings) and part.scheme.follow_through:
-                for other in (other for other, own in before if own.reason):
-                    marking = for_a_person(f"it is not right, but may follow from the answer to {other.id}")
+            waiting = [other.id for other, own in before if own.reason]
+            is_wrong = any(each.verdict == "wrong" for each in marking.rulings)
+            if waiting and is_wrong and part.scheme.follow_through:
+                marking = for_a_person(f"it is not right, but may follow from the answer to {waiting[-1]}")
             done[part.id] = part, marking
             yield marking
 
@@ -140,7 +141,7 @@ def rulings(part: Part, text: str, earlier: Sequence[Term]) -> list[Ruling]:
 
 def in_order(part: Part, text: str) -> str:
     """A bare list, with the left sides in the key's order. Other text is left as it is."""
-    entries = listed(text)
+    entries = bare_list(text)
     if not len(entries) == len(part.answers) > 1 or re.search("[=≈:→>]", " ".join(entries)):
         return text
     return "\n".join(f"{to_text(x.subject)} = {y}" for x, y in zip(part.answers, entries, strict=True))

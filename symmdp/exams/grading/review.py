@@ -48,11 +48,11 @@ class Decision:
         """The decision as it stands for the present answer: one about another answer is set aside."""
         (who, answer, _), (judged_who, judged, _) = pieces(ref), pieces(self.ref)
         if self.marks is not None and judged_who == who and judged != answer:
-            return replace(self, marks=None, earlier=marks_text(self.marks))
+            return replace(self, marks=None, earlier=in_figures(self.marks))
         return self if self.marks is None else replace(self, earlier="")
 
 
-def marks_text(marks: Fraction | None) -> str:
+def in_figures(marks: Fraction | None) -> str:
     return "" if marks is None else f"{float(marks):.4f}".rstrip("0").rstrip(".")
 
 
@@ -65,7 +65,7 @@ def identity(student: str, part: str) -> str:
 
 
 def reference(student: str, part: str, answer: object, marks: Fraction | None) -> str:
-    return f"{identity(student, part)}-{digest(answer)[:8]}-{digest(marks_text(marks))[:6]}"
+    return f"{identity(student, part)}-{digest(answer)[:8]}-{digest(in_figures(marks))[:6]}"
 
 
 def pieces(ref: str) -> list[str]:
@@ -96,14 +96,14 @@ def read_decisions(folder: Path, known: Collection[str], parts: Mapping[str, str
 
 
 def is_edited(decision: Decision) -> bool:
-    return decision.marks is not None and digest(marks_text(decision.marks))[:6] != pieces(decision.ref)[2]
+    return decision.marks is not None and digest(in_figures(decision.marks))[:6] != pieces(decision.ref)[2]
 
 
 def conflict(one: Decision, other: Decision) -> InputError:
     assert other.file
     cause = (
-        f"part {one.part} of {quoted(one.student)} is given {marks_text(one.marks)} here, "
-        f"but {marks_text(other.marks)} in {other.file.name}, line {other.part.line}"
+        f"part {one.part} of {quoted(one.student)} is given {in_figures(one.marks)} here, "
+        f"but {in_figures(other.marks)} in {other.file.name}, line {other.part.line}"
     )
     return InputError(cause, one.part.line, str(one.file))
 

@@ -59,7 +59,9 @@ def part_named(label: str, parts: Sequence[str]) -> str | None:
 
 
 def variant_named(label: str) -> int | None:
-    found = re.fullmatch(r"(?:variant|version|paper|v)?\W?(\d{1,9})(?:[.,]0+)?", label, re.IGNORECASE)
+    found = re.fullmatch(
+        r"(?:variant|version|paper|v)?\W?(\d{1,9})(?:[.,]0+)?(?:e\+?0+)?", label, re.IGNORECASE
+    )
     return int(found[1]) if found else None
 
 
@@ -69,16 +71,17 @@ def read_submissions(
     """The scripts, in the order in which they come, and the problems that were met."""
     parts = [part.id for part in next(iter(keys.values())).parts]
     entries = list((in_folder if path.is_dir() else in_sheet)(path, parts))
-    problems = [
-        f"{each.place}: no student is named for the answer {quoted(each.answer)}"
-        for each in entries
-        if not each.student
-    ]
+    problems = []
     by_student: dict[str, list[Entry]] = defaultdict(list)
-    for entry in (each for each in entries if each.student):
-        by_student[student_key(entry.student)].append(entry)
+    for entry in entries:
+        if entry.student:
+            by_student[student_key(entry.student)].append(entry)
+        else:
+            problems.append(f"{entry.place}: no student is named for the answer {quoted(entry.answer)}")
     if not by_student:
         raise InputError("holds no student's answers", file=str(path))
+    if not any(each.answer for each in entries):
+        problems.append(f"{path.name}: every answer is blank")
     if roster:
         problems += enrol(by_student, roster)
     scripts = [script(own, keys, parts, problems) for own in by_student.values()]
@@ -90,11 +93,12 @@ def left_out(students: Iterable[Sequence[Entry]], variant: Variant) -> Iterator[
     parts, absent = tuple(part.id for part in variant.parts), defaultdict[str, list[str]](list)
     for own in students:
         given = {part_named(entry.part, parts) for entry in own}
-        for part in (part.id for part in variant.parts if part.answers and part.id not in given):
-            absent[part].append(quoted(own[0].student))
-    for part, names in absent.items():
+        for part in variant.parts:
+            if part.answers and part.id not in given:
+                absent[part.id].append(quoted(own[0].student))
+    for missing, names in absent.items():
         more = f" and {len(names) - MOST_NAMED:,} more" * (len(names) > MOST_NAMED)
-        yield f"part {part} is missing for {', '.join(names[:MOST_NAMED])}{more}"
+        yield f"part {missing} is missing for {', '.join(names[:MOST_NAMED])}{more}"
 
 
 def enrol(by_student: Mapping[str, list[Entry]], roster: Path) -> Iterator[str]:
@@ -107,8 +111,9 @@ def enrol(by_student: Mapping[str, list[Entry]], roster: Path) -> Iterator[str]:
         elif record["student"]:
             yield f"{place_of(roster, record['student'])}: {quoted(record['student'])} has submitted nothing"
     enrolled = {student_key(record["student"]) for record in records}
-    for own in (own for key, own in by_student.items() if key not in enrolled):
-        yield f"{own[0].place}: {quoted(own[0].student)} is an unknown student, who is not in the roster"
+    for key, own in by_student.items():
+        if key not in enrolled:
+            yield f"{own[0].place}: {quoted(own[0].student)} is an unknown student, who is not in the roster"
 
 
 def place_of(path: Path, cell: Text) -> str:
@@ -166,27 +171,28 @@ def in_sheet(path: Path, parts: Sequence[str]) -> Iterator[Entry]:
         raise InputError(
             "is not a CSV file or a folder; save it as CSV (UTF-8), or unpack it", file=str(path)
         )
-    text = read_text(path)
-    rows: list[tuple[dict[str, Text], str, Text]]
     with located(file=path):
+        records, is_wide = records_in(read_text(path), parts)
+    for row in records:
+        student, variant = row["student"], row.get("variant", "")
+        for part in parts if is_wide else [row["part"]]:
+            if (answer := row.get(part if is_wide else "answer")) is None:
+                yield Entry(path.name, student, fault=f"there is no column for part {part}")
+            elif student or answer:
+                yield Entry(place_of(path, answer), student, variant, part, answer)
+
+
+def records_in(text: str, parts: Sequence[str]) -> tuple[Sequence[Mapping[str, Text]], bool]:
+    """The rows of a spreadsheet, and whether it has a column for each part."""
+    try:
+        return parse_table(text, LONG, ["variant"]).records, False
+    except InputError as as_long:
+        columns = STUDENT | {part: [f"q{part}", f"part {part}"] for part in parts}
         try:
-            rows = [(row, row["part"], row["answer"]) for row in parse_table(text, LONG, ["variant"]).records]
-        except InputError as error:
-            try:
-                wide = parse_table(
-                    text, STUDENT | {x: [f"q{x}", f"part {x}"] for x in parts}, ["variant", *parts[1:]]
-                )
-            except InputError as other:
-                raise (
-                    other if "no column" in error.cause and "no column" not in other.cause else error
-                ) from None
-            rows = [(row, part, row[part]) for row in wide.records for part in parts if part in row]
-            for row in wide.records:
-                for part in (part for part in parts if part not in row):
-                    yield Entry(path.name, row["student"], fault=f"there is no column for part {part}")
-    for row, part, answer in rows:
-        if row["student"] or answer:
-            yield Entry(place_of(path, answer), row["student"], row.get("variant", ""), part, answer)
+            return parse_table(text, columns, ["variant", *parts[1:]]).records, True
+        except InputError as as_wide:
+            is_wide = "no column" in as_long.cause and "no column" not in as_wide.cause
+            raise (as_wide if is_wide else as_long) from None
 
 
 def in_folder(folder: Path, parts: Sequence[str]) -> Iterator[Entry]:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain
 
 from symmdp.checking import choices
 from symmdp.checking.expansion import Expansion
@@ -46,14 +46,41 @@ ASIDE = re.compile(
 )
 REASON = re.compile(r"(?<=\S)[ ,(]+(?:because|since|as)\b.*", re.IGNORECASE)
 LABEL = re.compile(r"(?:^|[,;])\s*(?:in )?([^\s,;:=()]+?)\s*(:|->|→|=)\s*", re.IGNORECASE)
+SYMPY_CALLS = {
+    "Piecewise": (r"\begin{cases} ", r" \\ ", r" \end{cases}"),
+    "FiniteSet": (r"\{", ", ", r"\}"),
+    "And": ("", " and ", ""),
+    "Eq": ("", " = ", ""),
+    "Ne": ("", " ≠ ", ""),
+}
+SYMPY_CALL = re.compile(rf"\b({'|'.join(SYMPY_CALLS)})\(")
 
 
 class Unclear(Exception):
     """Why a person must read an answer."""
 
 
+def from_sympy(text: str) -> str:
+    """SymPy's names for cases, sets and conditions, in the usual notation.
+
+    >>> from_sympy("And(Eq(p, 0), q > 1)")
+    'p = 0 and q > 1'
+    """
+    for call in reversed(list(SYMPY_CALL.finditer(text))):  # so that the innermost comes first
+        depths = accumulate((c == "(") - (c == ")") for c in text[call.end() :])
+        if end := next((i for i, depth in enumerate(depths, call.end()) if depth < 0), None):
+            args = split(text[call.end() : end], ",")
+            if call[1] == "Piecewise":
+                args = [r" & \text{if } ".join(split(arg[1:-1], ",")) for arg in args]
+                args = [arg.replace(r"\text{if } True", r"\text{otherwise}") for arg in args]
+            opening, joint, closing = SYMPY_CALLS[call[1]]
+            text = text[: call.start()] + opening + joint.join(args) + closing + text[end + 1 :]
+    return text
+
+
 def tidied(mdp: MDP, text: str) -> str:
     """Without "to 2 d.p." and the like, and with γ for the letters that stand in for it on a keyboard."""
+    text = from_sympy(text.removeprefix("'"))  # which keeps a spreadsheet from making a date of it
     text = re.sub(r"(?m)^(?=\s*[-−][\d.,/]+\s*$)", "\n", ASIDE.sub("", text))  # no rest of the line above
     text = re.sub(rf"(?<=\d) \((?:{ABOUT}|[≈~])([^()]+)\)", r" ≈ \1", text)
     known = " ".join(chain(mdp.vocabulary.symbols, *(own.names for own in mdp.vocabulary.labels.values())))
@@ -84,7 +111,7 @@ def split(text: str, separator: str) -> list[str]:
     return list(filter(None, pieces))
 
 
-def listed(text: str) -> list[str]:
+def bare_list(text: str) -> list[str]:
     """The entries of a bare list, such as "1/3, 1/2" or "V = (4; 5.5)"."""
     text = (
         re.sub(r"^[^\s=(]*\s*[=∈]\s*(?=\\?[(\[{])", "", text.strip()).replace(r"\{", "{").replace(r"\}", "}")
@@ -116,8 +143,9 @@ def statements_about(
             found.setdefault(statement.args[0], []).append(statement)
             places[statement.args[0]] = place
     first = min(places.values(), default=0) if len(found) == len(subjects) else 0
-    for fault in (line.fault for line in lines if line.fault and line.number // 2 >= first):
-        raise Unclear(fault)
+    for line in lines:
+        if line.fault and line.number // 2 >= first:
+            raise Unclear(line.fault)
     if not found or (len(found) < len(subjects) and idle):
         raise Unclear(f"no answer for {to_text(next(x for x in subjects if x not in found))} was found in it")
     said, working = re.split(r"\r\n?|\n", text)[typed[first].number - 1 :], working[first:]
@@ -132,21 +160,26 @@ def completed(mdp: MDP, subjects: Sequence[Term], typed: Sequence[str]) -> list[
     vocabulary, found = vocabulary_of(mdp), [labelled(mdp, subjects, row) for row in typed]
     if subjects[1:]:
         return found
-    subject, last = to_text(subjects[0]), True
     for i in reversed(range(len(found))):
         with suppress(InputError):
-            row, begun = without_lead(found[i], vocabulary), any(map(RELATION.search, found[:i]))
-            spelt = outside_brackets(plain(row))
-            relation = RELATION.search(re.split(r"\b(?:if|for|when|because|since|as)\b", spelt)[0])
-            if not relation and not row.startswith("- "):
-                options = [f"{subject} = {row}"]
-            elif relation and not relation.start():
-                options = [] if begun or (i and relation[0] == "=") else [f"{subject} {row}"]
-            else:
-                options = relabelled(subject, plain(row), vocabulary) if last else []
-            found[i] = next((each for each in options if is_readable(each, vocabulary)), found[i])
-        last = last and not RELATION.search(found[i])
+            options = completions(to_text(subjects[0]), found, i, vocabulary)
+            readable = [each for each in options if is_readable(each, vocabulary)]
+            is_alone = len(found) == 1 and not RELATION.search(found[i])  # so its fault is the one to report
+            found[i] = next(iter(readable or options * is_alone), found[i])
     return found
+
+
+def completions(subject: str, typed: Sequence[str], i: int, vocabulary: Vocabulary) -> list[str]:
+    """What the i-th row says, if it is about the subject without naming it."""
+    row = without_lead(typed[i], vocabulary)
+    before_words = re.split(r"\b(?:if|for|when|because|since|as)\b", outside_brackets(plain(row)))[0]
+    relation = RELATION.search(before_words)
+    if not relation and not row.startswith("- "):
+        return [f"{subject} = {row}"]
+    if relation and not relation.start():
+        continues = any(map(RELATION.search, typed[:i])) or (i and relation[0] == "=")
+        return [] if continues else [f"{subject} {row}"]
+    return [] if any(map(RELATION.search, typed[i + 1 :])) else relabelled(subject, plain(row), vocabulary)
 
 
 def relabelled(subject: str, row: str, vocabulary: Vocabulary) -> list[str]:
@@ -187,7 +220,7 @@ def equations(mdp: MDP, subjects: Sequence[Term], x: Term) -> Iterator[Apply]:
     given: dict[Term, Term] = {left: right}
     if choices.is_choice(left) and not left.children:
         with suppress(InputError):
-            given = choices.subjects(x, mdp)
+            given = dict(choices.subjects(x, mdp).items())
     elif isinstance(left, Quantity) and not left.args and is_a(right, "tuple", "matrix"):
         values = entries_of(right)
         if len(values) in (len(mdp.states), len(mdp.states) - len(mdp.terminal)):
@@ -238,8 +271,8 @@ def check_prose(vocabulary: Vocabulary, typed: Sequence[str], working: Sequence[
                 raise Unclear(f"it is not clear what the {other[0]} beside the answer means")
     for line in typed:
         lists_actions = any(vocabulary.labels["a"].fitting(x) for x in tokens(line) if x.isalpha())
-        for word in (found[0] for found in HEDGE.finditer(line) if not is_name(found[0], vocabulary)):
-            if not (word == "or" and lists_actions):
+        for word in HEDGE.findall(line):
+            if not is_name(word, vocabulary) and not (word == "or" and lists_actions):
                 raise Unclear(f"the word “{word}” may change what it says")
 
 

@@ -7,24 +7,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from symmdp.display import Display
-from symmdp.errors import InputError, located, suggestion
-from symmdp.exams.folder import check_free, staged
-from symmdp.exams.keys import Part, Variant, file_stem, key_text
+from symmdp.errors import InputError, located, suggestion_or_list
+from symmdp.exams.cores import shared_out
+from symmdp.exams.folder import check_free, write_folder
+from symmdp.exams.keys import Part, Variant, key_place, key_text
 from symmdp.exams.writing import fields
-from symmdp.exams.writing.handouts import FORMATS, PLATFORMS, files, typeset
+from symmdp.exams.writing.handouts import FORMATS, PLATFORMS, Set, files, typeset
 from symmdp.exams.writing.moodle import is_reweighted
+from symmdp.exams.writing.plan import Plan
 from symmdp.exams.writing.platforms import gaps
 from symmdp.exams.writing.qti import canvas_gaps
 from symmdp.exams.writing.reading import MAX_VARIANTS, read_exam
-from symmdp.exams.writing.versions import variants_of
+from symmdp.exams.writing.versions import Map, variants_of
 from symmdp.exams.writing.wording import marks_text
-from symmdp.formats import write_file
 from symmdp.formats.files import Source
-from symmdp.progress import tracked
 from symmdp.render.document import Document, Item, Items, Paragraph, Status
 
 SPELLINGS = {"tex": "latex", "ipynb": "notebook", "canvas": "qti"}
@@ -58,7 +58,7 @@ class Exam(Display):
 
 
 def exam(
-    file: Source,
+    path: Source,
     folder: Source,
     variants: int | None = None,
     formats: str | Iterable[str] = "pdf",
@@ -85,46 +85,39 @@ def exam(
     >>> sorted(variant.parts[0].at["gamma"] for variant in written.variants)
     ['1', '1/2']
     """
-    chosen, plan, out, run = _formats(formats), read_exam(file), Path(folder), partial(_run, executor)
+    chosen, plan, out = _formats(formats), read_exam(path), Path(folder)
+    run = partial(shared_out, executor, chunk=CHUNK)
     count = plan.variants if variants is None else fields.between(variants, "variants", 1, MAX_VARIANTS)
     check_free(out, plan.digest, {})
-    with located(file=file):
-        draws = [[(i, each.draw) for i, each in enumerate(own)] for own in variants_of(plan, count, run)]
-        needed = list(dict.fromkeys(pair for own in draws for pair in own))
-        sets = dict(zip(needed, run(partial(typeset, plan, chosen), needed, "Solving"), strict=True))
-    papers = [[sets[pair] for pair in own] for own in draws]
+    with located(file=path):
+        papers = _papers(plan, count, chosen, run)
     made = tuple(
         Variant(n, plan.title, plan.digest, tuple(part for each in own for part in each.parts))
         for n, own in enumerate(papers, 1)
     )
     keys = {variant.number: key_text(variant) for variant in made}
     check_free(out, plan.digest, keys)
-    with staged(out) as draft:
-        for n, key in keys.items():
-            write_file(draft / "keys" / f"{file_stem(n)}.json", key)
-        for path, content in (file for name in chosen for file in files(plan, name, papers, run)):
-            write_file(draft / path, content)
+    handouts = (file for name in chosen for file in files(plan, name, papers, run))
+    write_folder(out, chain(((key_place(n), key) for n, key in keys.items()), handouts))
     return Exam(out, chosen, made, tuple(_notes(made, chosen)))
 
 
+def _papers(plan: Plan, count: int, formats: Sequence[str], run: Map) -> list[list[Set]]:
+    """The questions of each variant, solved and typeset."""
+    draws = [[(i, each.draw) for i, each in enumerate(own)] for own in variants_of(plan, count, run)]
+    needed = list(dict.fromkeys(pair for own in draws for pair in own))
+    sets = dict(zip(needed, run(partial(typeset, plan, formats), needed, "Solving"), strict=True))
+    return [[sets[pair] for pair in own] for own in draws]
+
+
 def _formats(formats: str | Iterable[str]) -> tuple[str, ...]:
-    given = (
-        name.strip().casefold()
-        for each in ([formats] if isinstance(formats, str) else formats)
-        for name in each.split(",")
-    )
+    typed = formats if isinstance(formats, str) else ",".join(formats)
+    given = typed.casefold().replace(",", " ").split()
     names = tuple(dict.fromkeys(SPELLINGS.get(name, name) for name in given)) or ("pdf",)
-    for name in (name for name in names if name not in FORMATS):
-        advice = suggestion(name, FORMATS) or f"; choose from {', '.join(FORMATS)}"
-        raise InputError(f"an exam has no format {name}{advice}")
+    for name in names:
+        if name not in FORMATS:
+            raise InputError(f"an exam has no format {name}{suggestion_or_list(name, FORMATS)}")
     return names
-
-
-def _run(
-    executor: Executor | None, work: Callable[[Any], Any], items: Sequence[Any], what: str
-) -> Iterator[Any]:
-    done = executor.map(work, items, chunksize=CHUNK) if executor and len(items) > CHUNK else map(work, items)
-    return tracked(done, what, len(items))
 
 
 def _notes(variants: Sequence[Variant], formats: Sequence[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The small things in an exam file, read as people type them."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -39,10 +39,21 @@ def entries(node: object, what: str, known: Collection[str]) -> dict[str, Any]:
     return {key: value for key, value in found.items() if value not in ("", "~", "null")}
 
 
+def refuse(given: Mapping[str, object], keys: Iterable[str], cause: str) -> None:
+    """None of these keys may be given."""
+    for key in keys:
+        if key in given:
+            raise refusal(f"{key} {cause}", given[key])
+
+
 def text(x: object, what: str) -> str:
     if not isinstance(x, str):
         raise refusal(f"{what} must be text, not {quoted(x)}; put it in quotes", x)
     return x
+
+
+def one_line(x: object, what: str) -> str:
+    return " ".join(text(x, what).split())
 
 
 def texts(x: object, what: str) -> list[str]:
@@ -122,8 +133,9 @@ def values(node: object, what: str, mdp: MDP) -> dict[str, tuple[str, ...]]:
 
 
 def one_each(found: Mapping[str, tuple[str, ...]], node: object) -> dict[str, str]:
-    for name in (name for name, options in found.items() if options[1:]):
-        raise refusal(f"at takes one value of {name}; a list belongs under the question's vary", node)
+    for name, options in found.items():
+        if options[1:]:
+            raise refusal(f"at takes one value of {name}; a list belongs under the question's vary", node)
     return {name: x for name, (x,) in found.items()}
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from symmdp.exams.folder import File
 from symmdp.exams.keys import Part, file_stem
 from symmdp.exams.writing.moodle import MoodleWriter, moodle_xml
 from symmdp.exams.writing.notebook import notebook, paper_notebook
@@ -37,8 +38,6 @@ FORMATS: dict[str, tuple[str, Callable[[Notation], Writer]]] = {
 PLATFORMS = {"moodle", "qti"}
 NAME = "Name: " + "_" * 40
 VERIFIED = "Every answer and every line of working is verified."
-
-File = tuple[str, str | bytes]  # its place in the folder, and its content
 
 
 @dataclass(frozen=True)
@@ -76,19 +75,23 @@ def _pages(title: Words, *typeset: str) -> bytes:
     return write_pdf(Document(title, tuple(map(Typeset, typeset))), numbered=False)
 
 
+def _conventions(plan: Plan, format: str) -> str:
+    return FORMATS[format][1](plan.notation).blocks(conventions_of(plan))
+
+
 def _front(plan: Plan, format: str) -> str:
     """The instructions and the conventions, typeset."""
     total = marks_text(sum(question.marks for question in plan.questions))
     usual = f"Answer every question, and show your working. The paper has {total}. {SEVERAL}"
-    opening = () if format in PLATFORMS else paragraphs(plan.instructions or usual, None)
+    opening = paragraphs(plan.instructions or usual, None)
     return FORMATS[format][1](plan.notation).blocks((*opening, *conventions_of(plan)))
 
 
 def files(plan: Plan, format: str, papers: list[list[Set]], run: Map) -> Iterator[File]:
     """All those of one format, from the questions of each variant."""
-    front = _front(plan, format)
     if format in PLATFORMS:
-        return _platform(plan, format, front, papers)
+        return _platform(plan, format, papers)
+    front = _front(plan, format)
     if format == "notebook":
         return (file for n, own in enumerate(papers, 1) for file in _notebooks(plan, front, n, own))
     if format == "pdf":
@@ -102,7 +105,7 @@ def _pdfs(plan: Plan, front: str, papers: list[list[Set]], run: Map) -> Iterator
     writer = TypstWriter(plan.notation)
     covers = (
         _pages((plan.title,), writer.text(NAME), front),
-        _pages((f"{plan.title}: solutions",), writer.text(VERIFIED), front),
+        _pages((f"{plan.title}: solutions",), writer.text(VERIFIED), _conventions(plan, "pdf")),
     )
     numbered = [(n, [covers, *(each.pages for each in own)]) for n, own in enumerate(papers, 1)]
     return (file for pair in run(_bound, numbered, "Writing pdf") for file in pair)
@@ -144,13 +147,14 @@ def _notebooks(plan: Plan, front: str, number: int, questions: list[Set]) -> Ite
     yield f"solutions/{file_stem(number)}.ipynb", notebook([("markdown", text) for text in solved])
 
 
-def _platform(plan: Plan, format: str, front: str, papers: list[list[Set]]) -> Iterator[File]:
+def _platform(plan: Plan, format: str, papers: list[list[Set]]) -> Iterator[File]:
+    conventions = _conventions(plan, format)
     by_part: dict[str, list[Entry]] = {}
     for number, own in enumerate(papers, 1):
         for each in own:
             pieces = each.pieces[format]
             for part, asked, solved in zip(each.parts, pieces.asked, pieces.solved, strict=True):
-                text = "\n".join([front, pieces.opening, asked] if part.source else [asked])
+                text = "\n".join([conventions, pieces.opening, asked] if part.source else [asked])
                 by_part.setdefault(part.id, []).append(Entry(number, part, text, solved))
     parts = list(by_part.values())
     if format == "moodle":

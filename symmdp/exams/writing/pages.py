@@ -7,11 +7,12 @@ from typing import Any
 
 from symmdp.algebra import variables
 from symmdp.errors import LimitError
-from symmdp.exams.keys import Part, WrongAnswer
+from symmdp.exams.keys import Part, Scheme, WrongAnswer
 from symmdp.exams.writing.plan import PartPlan, Plan, Question, Values, about
 from symmdp.exams.writing.proofs import Prove
-from symmdp.exams.writing.solutions import conclusion, proof_scheme, scheme_blocks, shortened, substituted
-from symmdp.exams.writing.tasks import Sweep, Task
+from symmdp.exams.writing.solutions import concluded, proof_scheme, scheme_blocks, shortened, substituted
+from symmdp.exams.writing.sweeps import Sweep
+from symmdp.exams.writing.tasks import Task
 from symmdp.exams.writing.wording import conventions, filled_in, is_timeless, marks_text, setting, words
 from symmdp.explain.working import listed
 from symmdp.model import MDP
@@ -52,7 +53,7 @@ def version(question: Question, draw: int) -> Version:
                 item = _item(plan, _wording(plan, plan.task, part, shown), plan.task.given(part.model))
                 working = substituted(part, parts) or plan.task.working(part.model)
                 working = shortened(working, part.id, seen.setdefault(part.model, {}))
-                working = (*working, *conclusion(part), *scheme_blocks(part))
+                working = (*concluded(part, working), *scheme_blocks(part))
         parts.append(part)
         asked.append(replace(item, blocks=(*item.blocks, Space(plan.lines))))
         solved.append(replace(item, blocks=(*item.blocks, *working)))
@@ -130,7 +131,7 @@ def _solved(
     at, mdp = plan.values(values), plan.model(source, values)
     answers = list(task.answers(mdp))
     for i in range(len(answers))[-MOST_DIAGNOSED:]:
-        answers[i] = replace(answers[i], wrong=_first_few(task.wrong(mdp, answers[i])))
+        answers[i] = replace(answers[i], wrong=_first_few(task.wrong(mdp, answers[i]), plan.scheme))
     builds_on = (each for each in earlier if each.kind in ("ask", "sweeps", "bellman") and not each.in_place)
     return Part(
         plan.id,
@@ -147,12 +148,13 @@ def _solved(
     )
 
 
-def _first_few(wrong: Iterator[WrongAnswer]) -> tuple[WrongAnswer, ...]:
-    """One for each of the commonest mistakes."""
+def _first_few(wrong: Iterator[WrongAnswer], scheme: Scheme) -> tuple[WrongAnswer, ...]:
+    """One for each mistake that the scheme names, and then for the commonest. A lost sign teaches nothing."""
     found: dict[str, WrongAnswer] = {}
     for each in wrong:
-        found.setdefault(each.mistake, each)
-    return tuple(found.values())[:MOST_WRONG]
+        if each.mistake != "sign-error" or each.mistake in scheme.mistakes:
+            found.setdefault(each.mistake, each)
+    return tuple(sorted(found.values(), key=lambda each: each.mistake not in scheme.mistakes))[:MOST_WRONG]
 
 
 def _wording(plan: PartPlan, task: Task, part: Part, shown: MDP) -> Words:
@@ -165,18 +167,21 @@ def _wording(plan: PartPlan, task: Task, part: Part, shown: MDP) -> Words:
     )
     asked = *(_own_words(plan.text, mdp) if plan.text else task.wording(mdp)), *task.rules(mdp)
     free: list[Term] = [Sym(name) for name in mdp.parameters if discounted or name != mdp.ranges.discount]
-    rounding = (
-        f"exact or to {part.places} decimal place{'s' * (part.places != 1)}" if part.places else "not rounded"
-    )
-    numbers = "numbers" if part.answers[1:] or part.kind == "switch" else "a number"
-    form: Words = (f" Give {numbers}, {rounding}.",)
+    return *setting(mdp, shown, discounted), *asked, *_form(part, free, only_actions=kinds == {"pi"})
+
+
+def _form(part: Part, free: list[Term], only_actions: bool) -> Words:
+    """The form that the answer must take."""
+    places = f"{part.places} decimal place{'s' * (part.places != 1)}"
+    rounding = f"exact or to {places}" if part.places else "not rounded"
     if part.kind == "threshold":
-        form = (f" Give an inequality, or several, with bounds that are {rounding}.",)
-    elif part.kind == "bellman" or kinds == {"pi"} and not free:
-        form = ()
-    elif free and part.kind != "switch":
-        form = (" Answer in terms of ", *listed(free, len(free)), ".")
-    return *setting(mdp, shown, discounted), *asked, *form
+        return (f" Give an inequality, or several, with bounds that are {rounding}.",)
+    if part.kind == "bellman" or (only_actions and not free):
+        return ()
+    if free and part.kind != "switch":
+        return " Answer in terms of ", *listed(free, len(free)), "."
+    numbers = "numbers" if part.answers[1:] or part.kind == "switch" else "a number"
+    return (f" Give {numbers}, {rounding}.",)
 
 
 def _discount_in_rows(mdp: MDP) -> bool:

@@ -1,12 +1,12 @@
 """An exam as its author describes it, before any variant is drawn."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
-from symmdp.errors import InputError, located
+from symmdp.errors import located, within
 from symmdp.exams.keys import Scheme, fixed
 from symmdp.exams.writing.chance import Chance
 from symmdp.exams.writing.fresh import Fresh
@@ -98,9 +98,5 @@ class Plan:
 @contextmanager
 def about(place: str, line: int | None) -> Iterator[None]:
     """Make an InputError raised inside this block name a question or a part."""
-    try:
-        with located(line):
-            yield
-    except InputError as error:
-        error.cause = f"{place}: {error.cause}" if place else error.cause
-        raise
+    with located(line), within(place) if place else nullcontext():
+        yield

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -22,7 +22,7 @@ from symmdp.formats.files import Source
 from symmdp.model import MDP
 from symmdp.model.scalars import as_fraction
 from symmdp.model.written import as_list, line_of, refusal
-from symmdp.syntax import DEFAULT, notation
+from symmdp.syntax import DEFAULT, Notation, notation
 
 MAX_VARIANTS = 10_000
 USUAL_PLACES = 3
@@ -64,26 +64,31 @@ def read_exam(path: Source) -> Plan:
         if not nodes:
             raise InputError("an exam needs questions, such as [{model: cyclic, ask: V(S0), marks: 4}]")
         questions = tuple(_question(node, n, exam, Path(path).parent) for n, node in enumerate(nodes, 1))
-        _check_ids(questions)
+        _check_ids("part", [part for question in questions for part in question.parts])
+        _check_ids("question", questions)
         _check_secrecy(questions)
         models = [question.model for question in questions if question.model]
         said = [{key: x for key, x in exam.items() if key != "variants"}, [*map(describe, models)]]
-        with located(line_of(exam.get("notation"))):
-            written_in = notation(exam.get("notation") or next((mdp.notation for mdp in models), DEFAULT))
-            for mdp in (mdp for mdp in models if mdp.notation != written_in):
-                mdp.replace(
-                    notation=written_in
-                )  # refuses a letter for the discount that the model has in use
         return Plan(
-            title=" ".join(fields.text(exam.get("title", "Exam"), "the title").split()),
+            title=fields.one_line(exam.get("title", "Exam"), "the title"),
             instructions=str(fields.text(exam.get("instructions", ""), "the instructions")),
             seed=str(fields.text(exam.get("seed", "0"), "the seed")),
             variants=fields.between(exam.get("variants", 1), "variants", 1, MAX_VARIANTS),
             practice=fields.switch(exam.get("practice", "false"), "practice"),
-            notation=written_in,
+            notation=_notation(exam.get("notation"), models),
             questions=questions,
             digest=sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()[:16],
         )
+
+
+def _notation(given: str | None, models: Sequence[MDP]) -> Notation:
+    """The exam's own, or else that of its first model."""
+    with located(line_of(given)):
+        chosen = notation(given or next((mdp.notation for mdp in models), DEFAULT))
+        for mdp in models:
+            if mdp.notation != chosen:
+                mdp.replace(notation=chosen)  # refuses a letter for the discount that the model has in use
+    return chosen
 
 
 def _question(node: object, number: int, exam: Fields, folder: Path) -> Question:
@@ -91,19 +96,13 @@ def _question(node: object, number: int, exam: Fields, folder: Path) -> Question
         given = fields.entries(node, "a question", (*QUESTION, *PART))
         name = _name(given.get("id", _shared_number(given.get("parts")) or str(number)))
     with about(f"question {name}", line_of(node)):
-        if "model" in given and "fresh" in given:
-            raise InputError("give a model or ask for a fresh one, not both")
         fresh = _fresh(given["fresh"]) if "fresh" in given else None
-        mdp = (
-            fresh.model(Chance("")) if fresh else _model(given["model"], folder) if "model" in given else None
-        )
-        for key in (key for key in ("vary", "at", "require", "show") if key in given and mdp is None):
-            raise refusal(f"{key} needs a model", given[key])
+        mdp = _model(given, fresh, folder)
         vary = _varied(given, mdp) if mdp else {}
         parts = tuple(_part(each, label, exam, mdp, vary, line) for each, label, line in _parts(given, name))
         return Question(
             id=name,
-            title=" ".join(fields.text(given.get("title", ""), "the title").split()),
+            title=fields.one_line(given.get("title", ""), "the title"),
             text=str(fields.text(given.get("text", ""), "the text")) if "parts" in given else "",
             model=mdp,
             fresh=fresh,
@@ -116,21 +115,25 @@ def _question(node: object, number: int, exam: Fields, folder: Path) -> Question
 
 
 def _name(x: object) -> str:
-    return " ".join(fields.text(x, "an id").split())
+    return fields.one_line(x, "an id")
 
 
 def _shared_number(parts: object) -> str | None:
     """The parts 3a and 3b belong to question 3."""
-    ids = (
-        [str(part.get("id")) for part in parts if isinstance(part, Mapping)]
-        if isinstance(parts, list)
-        else []
-    )
+    if not isinstance(parts, list):
+        return None
+    ids = [str(part.get("id")) for part in parts if isinstance(part, Mapping)]
     numbers = {found and found[0] for found in (re.match(r"\d+(?=\D)", each) for each in ids)}
     return numbers.pop() if len(numbers) == 1 else None
 
 
-def _model(node: object, folder: Path) -> MDP:
+def _model(given: Fields, fresh: Fresh | None, folder: Path) -> MDP | None:
+    if fresh:
+        fields.refuse(given, ["model"], "cannot be given together with fresh")
+        return fresh.model(Chance(""))
+    if (node := given.get("model")) is None:
+        fields.refuse(given, ("vary", "at", "require", "show"), "needs a model")
+        return None
     return load(node, folder) if isinstance(node, str) else from_description(node)
 
 
@@ -150,8 +153,9 @@ def _fresh(node: object) -> Fresh:
 
 def _varied(given: Fields, mdp: MDP) -> dict[str, tuple[str, ...]]:
     vary, at = (fields.values(given.get(key), key, mdp) for key in ("vary", "at"))
-    for name in (name for name in fields.one_each(at, given.get("at")) if name in vary):
-        raise refusal(f"{name} is under both vary and at", given["at"])
+    for name in fields.one_each(at, given.get("at")):
+        if name in vary:
+            raise refusal(f"{name} is under both vary and at", given["at"])
     return vary | at
 
 
@@ -167,8 +171,7 @@ def _parts(given: Fields, name: str) -> list[tuple[Fields, str, int | None]]:
     own = {key: x for key, x in given.items() if key not in QUESTION}
     if "parts" not in given:
         return [(own | {key: given[key] for key in ("text",) if key in given}, name, None)]
-    for key in (key for key in own if key not in ("places", "scheme")):
-        raise refusal(f"{key} belongs to one of the parts", key)
+    fields.refuse(own, [key for key in own if key not in ("places", "scheme")], "belongs to one of the parts")
     nodes = list(as_list(given["parts"], "parts", "[{ask: V(S0), marks: 4}]"))
     if not nodes:
         raise refusal("it has no parts", given["parts"])
@@ -199,18 +202,12 @@ def _part(
         )
 
 
-def _check_ids(questions: tuple[Question, ...]) -> None:
-    for what, things in (
-        ("part", [part for each in questions for part in each.parts]),
-        ("question", questions),
-    ):
-        seen = set()
-        for thing in things:
-            if (name := thing.id.casefold()) in seen:
-                raise InputError(
-                    f"there is already a {what} {thing.id}; give this one another id", thing.line
-                )
-            seen.add(name)
+def _check_ids(what: str, things: Sequence[Question | PartPlan]) -> None:
+    seen = set()
+    for thing in things:
+        if (name := thing.id.casefold()) in seen:
+            raise InputError(f"there is already a {what} {thing.id}; give this one another id", thing.line)
+        seen.add(name)
 
 
 def _check_secrecy(questions: tuple[Question, ...]) -> None:

@@ -9,12 +9,13 @@ from symmdp.errors import InputError, located
 from symmdp.exams.writing import fields
 from symmdp.exams.writing.faults import MADE, Fault
 from symmdp.exams.writing.proofs import Prove
-from symmdp.exams.writing.tasks import MAX_ANSWERS, Ask, Bellman, Sweep, Task
+from symmdp.exams.writing.sweeps import Sweep
+from symmdp.exams.writing.tasks import MAX_ANSWERS, Ask, Bellman, Task
 from symmdp.exams.writing.thresholds import Switch, Threshold
 from symmdp.explain.theorems import LIBRARY, theorem
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve
-from symmdp.model.written import line_of, refusal
+from symmdp.model.written import line_of
 from symmdp.syntax import parse, parse_quantity
 from symmdp.syntax.grammar import is_statement
 from symmdp.syntax.term import Quantity, Term
@@ -36,9 +37,9 @@ def read_task(given: Mapping[str, Any], mdp: MDP | None, fixed: Collection[str])
         both = f", not {' and '.join(kinds)}" * bool(kinds)
         raise InputError(f"it needs one of {', '.join(OPTIONS)}{both}")
     kind, x = kinds[0], given[kinds[0]]
-    for owner, key in ((owner, key) for owner, own in OPTIONS.items() for key in own if key in given):
+    for owner, keys in OPTIONS.items():
         if owner != kind:
-            raise refusal(f"{key} goes with {owner}, not with {kind}", given[key])
+            fields.refuse(given, keys, f"goes with {owner}, not with {kind}")
     with located(line_of(x)):
         if kind == "prove":
             return _prove(given)
@@ -85,8 +86,7 @@ def _prove(given: Mapping[str, Any]) -> Prove:
     theorem(name)
     if name not in LIBRARY:
         raise InputError(f"{name} is an axiom, and so has no proof")
-    for key in (key for key in ("at", "require") if key in given):
-        raise refusal(f"a proof is general, so it takes no {key}", given[key])
+    fields.refuse(given, ("at", "require"), "does not go with a proof, which is general")
     return Prove(name)
 
 

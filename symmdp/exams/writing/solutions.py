@@ -1,12 +1,13 @@
 """What a solution adds to the working: the answer, the marking scheme and the common wrong answers."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from symmdp.algebra import to_term
 from symmdp.answers.report import answer_blocks
 from symmdp.answers.topics import answer
-from symmdp.exams.keys import Expected, Part
+from symmdp.exams.keys import Part, key_of, statement
 from symmdp.exams.writing.proofs import Prove
 from symmdp.exams.writing.thresholds import holds
 from symmdp.exams.writing.wording import marks_text
@@ -17,9 +18,9 @@ from symmdp.syntax.term import (
     Sym,
     Term,
     Words,
-    apply,
     equation,
     free_symbols,
+    is_a,
     substitute,
     subterms,
 )
@@ -59,29 +60,30 @@ def shortened(blocks: Sequence[Block], part: str, seen: dict[object, str]) -> Se
     return (Paragraph((f"This goes on from {' and '.join(sources)}.",)), *blocks[start:]) if start else blocks
 
 
-def statement(part: Part, right: Expected, value: Term | None = None) -> Term:
-    """An answer as a student might write it."""
-    value = value or right.exact
-    if part.kind == "threshold":
-        return value
-    if part.kind == "switch":
-        return (
-            apply("in", right.subject, value)
-            if value.children[1:]
-            else equation(right.subject, *value.children)
-        )
-    return equation(right.subject, value)
+def concluded(part: Part, working: Sequence[Block]) -> Sequence[Block]:
+    """The working and then the answer. Where its last line is the answer, that is printed only once."""
+    if part.kind in ("bellman", "sweeps"):  # the equations and the table are their own answers
+        return working
+    heading, answers = Heading(("Answer",)), _answer_blocks(part)
+    match working[-1], answers:
+        case Equations((*before, last)), [Equations((final,))] if _ends_in(last.statement, final.statement):
+            reason = (*last.reason, *["; "] * bool(last.reason and final.reason), *final.reason)
+            ending = Equations((replace(last, statement=final.statement, reason=reason),))
+            rest = (Equations(tuple(before)), heading) if before else ()
+            return *working[:-1], *rest, ending
+    return *working, heading, *answers
 
 
-def conclusion(part: Part) -> Sequence[Block]:
-    """The equations and the table of sweeps are their own answers."""
-    if part.kind in ("bellman", "sweeps"):
-        return ()
+def _ends_in(line: Term, answer: Term) -> bool:
+    return answer == (line.args[1] if is_a(line, "<=>") else line)
+
+
+def _answer_blocks(part: Part) -> list[Block]:
     if part.kind in ("threshold", "switch"):
-        return Heading(("Answer",)), equations(statement(part, part.answers[0]))
+        return [equations(*key_of(part))]
     found = [answer(part.model, each.subject) for each in part.answers if isinstance(each.subject, Quantity)]
     line = [Paragraph(("Line ", part.answers[0].exact, "."))] * (part.kind == "error")
-    return Heading(("Answer",)), *line, *answer_blocks(found)
+    return [*line, *answer_blocks(found)]
 
 
 def scheme_blocks(part: Part) -> Iterator[Block]:
@@ -89,32 +91,34 @@ def scheme_blocks(part: Part) -> Iterator[Block]:
     yield Paragraph((" ".join(_scheme(part)),))
     wrong: dict[str, Item] = {}
     for right in reversed(part.answers) if part.kind == "sweeps" else part.answers:
-        for each in (each for each in right.wrong if len(list(subterms(each.value))) <= LONGEST_WRONG):
-            share = part.scheme.mistakes.get(each.mistake, 0) * part.marks / len(part.answers)
-            wrong.setdefault(
-                each.mistake,
-                Item(
-                    (statement(part, right, each.value), f": {each.cause}"),
-                    margin=(f"[{marks_text(share)}]",),
-                ),
-            )
+        for each in right.wrong:
+            if len(list(subterms(each.value))) <= LONGEST_WRONG:
+                share = part.scheme.mistakes.get(each.mistake)
+                earns = f" It earns {_worth(part, share)}." if share else ""
+                said = statement(part, right, each.value), f": {each.cause}{earns}"
+                wrong.setdefault(each.mistake, Item(said))
     if wrong:
         yield Heading(("Common wrong answers",))
         yield Items(tuple(wrong.values())[:MOST_SHOWN])
 
 
+def _worth(part: Part, share: Fraction | int = 1) -> str:
+    """A share of the marks for one of the part's answers."""
+    return marks_text(share * part.marks / len(part.answers))
+
+
 def _scheme(part: Part) -> Iterator[str]:
-    count, each = len(part.answers), marks_text(part.marks / len(part.answers))
     if part.kind == "error":
-        yield f"{each} for the line, and {each} for the value, in any equivalent form."
+        yield f"{_worth(part)} for the line, and {_worth(part)} for the value, in any equivalent form."
     else:
-        noun = "equation" if part.kind == "bellman" else "answer"
+        count, noun = len(part.answers), "equation" if part.kind == "bellman" else "answer"
         which = f"each of the {count} {noun}s" if count > 1 else f"the {noun}"
-        yield f"{each} for {which}, in any equivalent form."
+        yield f"{_worth(part)} for {which}, in any equivalent form."
     if part.follows and part.kind != "bellman":
-        share = marks_text(part.scheme.follow_through * part.marks / count)
-        sources = " or ".join(part.follows)
+        share, sources = _worth(part, part.scheme.follow_through), " or ".join(part.follows)
         yield f"Follow-through: {share} for one that is right from the student's own answer to {sources}."
+    if shares := [f"{name} {_worth(part, share)}" for name, share in part.scheme.mistakes.items() if share]:
+        yield f"Where one mistake explains it: {', '.join(shares)}."
 
 
 def proof_scheme(task: Prove, marks: Fraction) -> Iterator[Block]:

@@ -105,7 +105,7 @@ class Threshold(InOneParameter):
         opening = "For which values of ", Sym(self.parameter), " is "
         match self.condition:
             case Apply("=", (Quantity("pi", (state,), "*", None), Name() as action)):
-                return *opening, action, " an optimal action in ", state, "?"
+                return *opening, action, " an optimal action in the state ", state, "?"
         return *opening, self.condition, "?"
 
     def working(self, mdp: MDP) -> Sequence[Block]:

@@ -76,8 +76,9 @@ def _solved(question: Question, draw: int, source: MDP, values: Values) -> Trial
     except InputError:
         raise Unfit("the values lie outside the model's range") from None
     for mdp, conditions in [(whole, question.require), *((mdp, part.require) for part, _, mdp in tasks)]:
-        for condition in (condition for condition in conditions if not holds(mdp, condition)):
-            raise Unfit(f"{to_text(condition)} does not hold")
+        for condition in conditions:
+            if not holds(mdp, condition):
+                raise Unfit(f"{to_text(condition)} does not hold")
     answers: list[Term] = []
     ties: set[tuple[str, str]] = set()
     for part, task, mdp in tasks:
@@ -89,9 +90,12 @@ def _solved(question: Question, draw: int, source: MDP, values: Values) -> Trial
                 if any(x in stated for x in task.boundaries(mdp)):
                     raise Unfit(f"another part's value of {task.parameter} gives the threshold away")
     content = json.dumps([question.fresh and describe(source), [part.values(values) for part, _, _ in tasks]])
-    outcomes = (o for actions in whole.outcomes.values() for each in actions.values() for o in each)
-    effort = sum(1 + bool(o.reward) for o in outcomes) + sum(len(list(subterms(x))) for x in answers)
-    return Trial(draw, content, tuple(answers), frozenset(ties), effort)
+    return Trial(draw, content, tuple(answers), frozenset(ties), _effort(whole, answers))
+
+
+def _effort(mdp: MDP, answers: Sequence[Term]) -> int:
+    outcomes = (o for actions in mdp.outcomes.values() for each in actions.values() for o in each)
+    return sum(1 + bool(o.reward) for o in outcomes) + sum(len(list(subterms(x))) for x in answers)
 
 
 def _tied_states(mdp: MDP, x: Quantity, task: Task) -> Iterator[str]:
