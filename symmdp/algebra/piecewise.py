@@ -5,21 +5,12 @@ from typing import NamedTuple, TypeAlias
 
 from symmdp.algebra.conditions import beyond, shortest, simplest, union
 from symmdp.algebra.extended import NOT_FINITE, Extended, difference, equal_on, read_value, written
-from symmdp.algebra.rational import (
-    Exact,
-)
+from symmdp.algebra.rational import Exact
 from symmdp.algebra.region import Region
 from symmdp.algebra.spans import Span
 from symmdp.algebra.stretches import along, follows_spans
 from symmdp.algebra.textbook import to_term
-from symmdp.syntax.term import (
-    TRUE,
-    Term,
-    apply,
-    branches,
-    cases,
-    operands,
-)
+from symmdp.syntax.term import TRUE, Term, apply, branches, cases, is_a, operands
 
 Cover: TypeAlias = Sequence[tuple[Region, Extended]]
 
@@ -35,48 +26,38 @@ def subtract(left: Iterable[Piece], right: list[Piece]) -> list[Piece]:
     return [Piece(difference(a, b), (*here, *there)) for a, here in left for b, there in right]
 
 
-def by_cases(pieces: list[Piece], region: Region) -> Exact | Term:
-    """One formula, with as few cases as can be found. A single finite value stays exact."""
-    if len(pieces) == 1:
-        return pieces[0].value
-    groups: list[tuple[Extended, list[Region]]] = []
-    for value, conditions in pieces:
-        if (part := region.where(*conditions)).is_empty():
-            continue
-        home = next((group for group in groups if equal_on(part, group[0], value)), None)
-        if home is None:
-            groups.append(home := (value, []))
-        home[1].append(part)
-    if len(groups) == 1:
-        return groups[0][0]
-    return _as_cases(
-        (written(value), simplest(parts, region) if parts[1:] else shortest(beyond(parts[0], region), region))
-        for value, parts in groups
-    )
+def by_cases(pieces: Iterable[Piece], region: Region) -> Exact | Term:
+    """The pieces as one formula."""
+    return formula([(region.where(*conditions), value) for value, conditions in pieces], region)
 
 
 def formula(cover: Cover, region: Region) -> Exact | Term:
-    """The function as one formula by cases. A single finite value stays exact."""
+    """The function as one formula, with as few cases as can be found. A single finite value stays exact."""
     if all(value == cover[0][1] for _, value in cover):
         return cover[0][1]
     if isinstance(cover[0][0], Span):
         return along(cover)  # type: ignore[arg-type]
-    cover = [(where, value) for where, value in cover if not where.is_empty()]
-    left, groups = {where for where, _ in cover}, []
+    homes = _fewest_values([(where, value) for where, value in cover if not where.is_empty()])
+    if len(homes) == 1:
+        return next(iter(homes))
+    found = [
+        (written(value), simplest([part, *rest], region) if rest else shortest(beyond(part, region), region))
+        for value, (part, *rest) in homes.items()
+    ]
+    *first, (value, last) = sorted(found, key=lambda branch: len(operands(branch[1], "or")))
+    return cases([*first, (value, TRUE if operands(last, "or")[1:] else last)])
+
+
+def _fewest_values(cover: Cover) -> dict[Extended, list[Region]]:
+    """Enough of the values to serve every region, each with all the regions on which it is right."""
     homes = {value: _having(value, cover) for value in dict.fromkeys(value for _, value in cover)}
+    left = {where for where, _ in cover}
     for value in sorted(homes, key=lambda value: -len(homes[value])):
-        if left.intersection(homes[value]):
+        if left.isdisjoint(homes[value]):
+            del homes[value]
+        else:
             left.difference_update(homes[value])
-            groups.append(value)
-    if len(groups) == 1:
-        return groups[0]
-    return _as_cases((written(value), simplest(homes[value], region)) for value in homes if value in groups)
-
-
-def _as_cases(found: Iterable[tuple[Term, Term]]) -> Term:
-    """The case with the most alternatives goes last, where it needs no condition."""
-    *first, (value, rest) = sorted(found, key=lambda branch: len(operands(branch[1], "or")))
-    return cases([*first, (value, TRUE if len(operands(rest, "or")) > 1 else rest)])
+    return homes
 
 
 def _having(value: Extended, cover: Cover) -> list[Region]:
@@ -108,6 +89,7 @@ def _follows_regions(stated: list[tuple[Extended, Term]], cover: Cover, region: 
     otherwise = _having(default, cover) if last == TRUE else []
     return all(
         where in otherwise
+        or where.is_empty()
         or any(where.implies(c) for _, c in sorted(explicit, key=lambda case: case[0] != value))
         for where, value in cover
     )
@@ -124,11 +106,7 @@ def agrees(claimed: Exact | Term, pieces: list[Piece], region: Region) -> bool |
             part = region.where(*passed, *operands(condition, "and"), *conditions)
             if value == written(expected):
                 continue
-            finite = (
-                value not in NOT_FINITE
-                and getattr(value, "op", "") != "set"
-                and not isinstance(expected, Term)
-            )
+            finite = not (value in NOT_FINITE or is_a(value, "set") or isinstance(expected, Term))
             outcomes.append(part.implies(apply("=", value, to_term(expected))) if finite else part.is_empty())
         passed.append(apply("not", condition))
     outcomes.append(region.where(*passed).is_empty())

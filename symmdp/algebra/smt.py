@@ -1,4 +1,7 @@
-"""Satisfiability over the reals, by z3. Its effort is counted in steps, so every machine answers alike."""
+"""Satisfiability over the reals, by z3. Its effort is counted in steps, so every machine answers alike.
+
+Some of its arithmetic goes uncounted. A clock ends such a search, which is then undecided.
+"""
 
 from math import prod
 from typing import Any
@@ -13,8 +16,8 @@ MAX_STEPS = 3_000_000
 MAX_TERMS = 3_000  # z3 does not count the steps of its polynomial arithmetic, so its input is limited too
 MAX_TERMS_IN_ONE = 300
 MAX_DEGREE = 40
-MAX_EXTENSION = 32  # the degree of the field that the formula's roots generate: five square roots
-LAST_RESORT = 10_000  # milliseconds, after which a search that has stalled is undecided
+MAX_EXTENSION = 16  # the degree of the field that the formula's roots generate: four square roots
+LAST_RESORT = 20_000  # milliseconds, after which a search that has stalled is undecided
 STEPS_A_TERM = 1_400  # with three or more long polynomials of high degree, where late steps are very slow
 LONG = 15  # terms
 

@@ -6,19 +6,11 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from symmdp.algebra.extended import Extended, equal_on, read_value, written
-from symmdp.algebra.rational import (
-    Exact,
-)
+from symmdp.algebra.rational import Exact
 from symmdp.algebra.region import Region
 from symmdp.algebra.roots import Real
 from symmdp.algebra.spans import Span, hull, spans, touch
-from symmdp.syntax.term import (
-    Apply,
-    Term,
-    branches,
-    cases,
-    joined,
-)
+from symmdp.syntax.term import Apply, Term, branches, cases, joined
 
 Stretch: TypeAlias = tuple[Span, Extended]  # a Term is a value that is not a number, such as ∞ or a set
 MISSING = Apply("dots")  # the value of a formula where none of its cases holds

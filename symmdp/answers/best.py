@@ -9,8 +9,8 @@ from typing import Any
 
 from symmdp.algebra import Span, variable
 from symmdp.algebra.stretches import switches
+from symmdp.answers.attaining import confirmed, idle_actions
 from symmdp.answers.choice import Ties, asked_states, breakpoints, steady_actions
-from symmdp.answers.optimal import confirmed, idle_actions
 from symmdp.answers.regions import PolicyRegion, regions_of
 from symmdp.answers.report import Report
 from symmdp.answers.table import Table

@@ -24,6 +24,7 @@ from symmdp.syntax.term import Apply, Quantity, Sym, Term, Words, apply, equatio
 
 MOST_PAIRS = 50  # of states and actions whose equations are all written out
 IN_FULL = 2_500  # characters of evaluation, shared among the policies; any more is folded away
+LONGEST_JOINED = 700  # characters in the values whose inequalities are put together
 MOST_FOLDED = 24  # states times policies that are evaluated by hand at all
 
 Earlier = tuple[str, Mapping[Hashable, Hashable]] | None  # the policy that was tried before, and its name
@@ -92,7 +93,7 @@ class Candidate:
                 if steps[0].statement.op == "<=>":  # type: ignore[attr-defined]
                     facts += premises
                     questions.append(apply(self.at_most, x, y))
-        if len(questions) > 1:
+        if len(questions) > 1 and length(*facts) <= LONGEST_JOINED:
             together = apply("=>", joined("or", self.conditions), joined("and", questions))
             yield Step(together, "algebra", tuple(facts), ("all together",))
 

@@ -11,6 +11,7 @@ from symmdp.algebra.extremes import Mixture, Spline, length, value_term
 from symmdp.algebra.textbook import rounded
 from symmdp.errors import InputError, LimitError
 from symmdp.explain.equations import right_side
+from symmdp.explain.working import all_equal, by_state
 from symmdp.model import MDP
 from symmdp.model.quantities import names, resolve, state_of, steps_of
 from symmdp.proof.derivation import Derivation, Step
@@ -27,18 +28,10 @@ REPEATED = "by the same step, from no decision left"
 def explain_horizon(mdp: MDP, claims: Mapping[Quantity, Term], method: str | None = None) -> Derivation:
     if method not in (None, "induction"):
         raise InputError(f"over a finite horizon the one method is induction, not {method}")
-    claims = dict(pair for quantity, value in claims.items() for pair in _by_state(mdp, quantity, value))
-    claim = joined("and", (equation(quantity, value) for quantity, value in claims.items()))
-    return Derivation(("Backward induction",), claim, tuple(Stages(mdp, claims).steps()), model=mdp)
-
-
-def _by_state(mdp: MDP, quantity: Quantity, value: Term) -> list[tuple[Quantity, Term]]:
-    """π* alone stands for π*(s) in each state that has actions."""
-    if quantity.kind != "pi" or quantity.args:
-        return [(quantity, value)]
-    return [
-        (replace(quantity, args=names(mdp, s)), x) for s, x in zip(mdp.states, value.children, strict=False)
-    ]
+    claims = by_state(mdp, claims)
+    return Derivation(
+        ("Backward induction",), all_equal(claims), tuple(Stages(mdp, claims).steps()), model=mdp
+    )
 
 
 def decisions_left(k: int) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from symmdp.algebra import Exact, Region, to_term, variables, written
+from symmdp.algebra import Exact, Rational, Region, evaluate, to_term, variables, written
 from symmdp.algebra.conditions import essential, inequality, where_holds
+from symmdp.algebra.textbook import rounded
 from symmdp.explain.working import length
 from symmdp.model import MDP
 from symmdp.proof.derivation import Step
@@ -12,6 +13,7 @@ from symmdp.syntax.term import Apply, Sym, Term, Words, apply
 
 LONGEST_INEQUALITY = 160  # characters; a longer one is not written out
 LONGEST_REASON = 50
+EASY_DENOMINATOR = 20
 
 
 def settled(difference: Exact, region: Region) -> str | None:
@@ -28,8 +30,18 @@ def compared(mdp: MDP, question: Apply, sides: tuple[Exact, Exact], premises: Se
     if op is None or (op[1:] and op != question.op):
         return _solved(mdp, question, sides, tuple(premises))
     shown = apply(op, *(to_term(side, mdp.decimals and not variables(side)) for side in sides))
-    reason: Words = ("a tie",) if op == "=" else ("since ", shown) if length(shown) <= LONGEST_REASON else ()
+    reason: Words = ("a tie",) if op == "=" else _since(op, sides, shown)
     return [Step(Apply(op, question.args), "algebra", tuple(premises), reason)]
+
+
+def _since(op: str, sides: tuple[Exact, Exact], shown: Term) -> Words:
+    """Nobody compares long fractions by eye, so they are rounded if that keeps them apart."""
+    numbers = [x for x in sides if isinstance(x, Rational)]
+    if numbers[1:] and "/" in to_text(shown) and max(x.denominator for x in numbers) > EASY_DENOMINATOR:
+        left, right = map(rounded, numbers)
+        if evaluate(left) != evaluate(right):
+            return "roughly ", apply(op, left, right)
+    return ("since ", shown) if length(shown) <= LONGEST_REASON else ()
 
 
 def _solved(mdp: MDP, question: Apply, sides: tuple[Exact, Exact], premises: tuple[Term, ...]) -> list[Step]:

@@ -4,10 +4,11 @@ Where the best policy depends on the parameters, each is tried in turn, and the 
 region are solved.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
-from symmdp.algebra import NOT_FINITE, Span, Vector, variable, written
+from symmdp.algebra import NOT_FINITE, Span, Vector, reachable, variable, written
 from symmdp.algebra.conditions import beyond
 from symmdp.algebra.piecewise import formula
 from symmdp.errors import LimitError
@@ -36,8 +37,10 @@ def explain_optimum(
 ) -> Derivation:
     """The working for optimal values and actions, or for gains. Its model names the policies tried."""
     average = next(iter(claims)).kind == "gain"
+    states = mdp.states if average else _relevant(mdp, claims)
+    plans = [({s: policy[s] for s in states if s in policy}, where) for policy, where in plans]
     policies = [dict(each) for each in dict.fromkeys(tuple(policy.items()) for policy, _ in plans)]
-    if (n := len(mdp.states) - len(mdp.terminal)) > MAX_STATES:
+    if (n := len(policies[0])) > MAX_STATES:
         raise LimitError(f"it is past the limit of {MAX_STATES} equations")
     if n * len(policies) > MAX_EVALUATED or length(*claims.values()) > MAX_WORKING:
         raise too_long()
@@ -45,7 +48,7 @@ def explain_optimum(
     model = mdp.replace(policies={**mdp.policies, **named})
     page = _Optimum(mdp, claims)
     if not average:
-        page.equations()
+        page.equations(states)
     for k, (mark, policy) in enumerate(named.items()):
         candidate = Candidate(model, mark, policy, [where for own, where in plans if own == policy])
         earlier = list(named.items())[k - 1] if k else None
@@ -54,6 +57,13 @@ def explain_optimum(
     page.conclusion(len(named), average)
     title = "The optimal gain" if average else "The optimum"
     return Derivation((title,), all_equal(claims), tuple(page.steps), model=model)
+
+
+def _relevant(mdp: MDP, asked: Iterable[Quantity]) -> Sequence[Hashable]:
+    """The states that can be reached from those asked about, or all if none of them has an action."""
+    starts = (s for x in asked for s in ([state_of(mdp, x)] if x.args else mdp.start or ()))
+    reached = reachable(starts, lambda s: [move.next for own in mdp.outcomes[s].values() for move in own])
+    return mdp.states if reached.keys() <= mdp.terminal.keys() else [s for s in mdp.states if s in reached]
 
 
 class _Optimum(Working):
@@ -91,11 +101,13 @@ class _Optimum(Working):
             self.latest |= {y: self.value(y) for y in unknown}
             yield replace(step, substeps=(self.certified(unknown, ("these are finite",)),) if unknown else ())
 
-    def equations(self) -> None:
+    def equations(self, states: Sequence[Hashable]) -> None:
         mdp = self.model
         self.heading = ("Bellman optimality equations",)
-        for s in mdp.states if sum(map(len, mdp.outcomes.values())) <= MOST_PAIRS else ():
-            for step in self.defined(Quantity("V", names(mdp, s), "*")):
+        few = sum(len(mdp.outcomes[s]) for s in states) <= MOST_PAIRS
+        steps = {s: list(self.defined(Quantity("V", names(mdp, s), "*"))) for s in states if few}
+        if any(own for s, own in steps.items() if s not in mdp.terminal):
+            for step in chain(*steps.values()):
                 self.add(step)
         self.heading, self.latest = (), {}
 

@@ -9,6 +9,7 @@ from symmdp.algebra import Region
 from symmdp.errors import LimitError
 from symmdp.explain.linear import Linear, unknowns
 from symmdp.model import MDP
+from symmdp.model.quantities import names
 from symmdp.proof.derivation import Step
 from symmdp.syntax import to_text
 from symmdp.syntax.term import Quantity, Term, Words, equation, joined, operands, substitute
@@ -118,6 +119,18 @@ def too_long() -> LimitError:
 def all_equal(claims: Mapping[Quantity, Term]) -> Term:
     """The statement that each quantity has its value."""
     return joined("and", (equation(x, value) for x, value in claims.items()))
+
+
+def by_state(mdp: MDP, claims: Mapping[Quantity, Term]) -> dict[Quantity, Term]:
+    """The claims, with π* spelt out as π*(s) in each state that has a choice to make, if any has."""
+    found: dict[Quantity, Term] = {}
+    for x, value in claims.items():
+        if x.kind != "pi" or x.args:
+            found[x] = value
+            continue
+        sets = dict(zip(mdp.states, value.children, strict=False))  # the terminal states come last
+        found |= {replace(x, args=names(mdp, s)): sets[s] for s in sets if mdp.is_chain or mdp.actions(s)[1:]}
+    return found
 
 
 def listed(things: Sequence[Term], most: int = MOST_NAMED) -> Words:

@@ -10,7 +10,7 @@ from symmdp.render.layout import Row, panels
 from symmdp.render.writer import Writer
 from symmdp.syntax import notation, to_lines, to_text
 from symmdp.syntax.symbols import GREEK, SUPERSCRIPTS, Target
-from symmdp.syntax.term import Apply, Term, Words, subterms
+from symmdp.syntax.term import Apply, Name, Term, Words, equation, subterms
 
 WIDTH = 100
 MARGIN, WIDEST_MARGIN = 51, 66  # where reasons start, unless a longer formula pushes them right
@@ -64,7 +64,10 @@ class TextWriter(Writer):
 
     def formula(self, row: Row) -> list[str]:
         if any(isinstance(x, Apply) and x.op in ("matrix", "cases") for x in subterms(row.statement)):
-            laid_out = to_lines(row.statement, self.notation)
+            shown = row.statement
+            if row.head is not None and isinstance(shown, Apply) and shown.op == "=":
+                shown = equation(Name(" " * len(self.chained(row)[0])), shown.args[1])
+            laid_out = to_lines(shown, self.notation)
             if len(laid_out[0]) <= self.width - 2:
                 return laid_out
         head, pieces = self.chained(row)

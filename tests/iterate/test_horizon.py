@@ -140,3 +140,9 @@ def test_the_checker_refuses_a_wrong_line(relation):
 def test_refusals(model, text, message):
     with pytest.raises(sm.InputError, match=message):
         sm.ask(sm.load(model), text)
+
+
+def test_a_result_by_cases_continues_its_chain():
+    rows = [("in", "stay", "in", "2/3", 4), ("in", "stay", END, "1/3", 4), ("in", "quit", END, 1, 10)]
+    text = str(sm.ask(sm.MDP(rows, terminal=[END]), "V*_2(in)").worked())
+    assert "= max((12 + 20γ)/3, 10)\n           = ⎧ 10 if γ ≤ 9/10" in text

@@ -9,8 +9,8 @@ from sympy import Rational, nan, oo, sqrt
 
 import symmdp as sm
 from symmdp.algebra import Region
-from symmdp.answers import optimal as answers
-from symmdp.answers.optimal import attains
+from symmdp.answers import attaining
+from symmdp.answers.attaining import attains
 from symmdp.cli import main
 from symmdp.solve import regions
 
@@ -133,7 +133,7 @@ def test_too_many_rival_policies_leave_the_verdict_unknown():
 
 
 def test_too_many_ties_are_noted_and_not_examined(monkeypatch):
-    monkeypatch.setattr(answers, "MAX_TRIED", 0)
+    monkeypatch.setattr(attaining, "MAX_TRIED", 0)
     found = sm.ask(episodic(("s", "a", "s", 1), ("s", "b", "s", 0), discount=1), "pi*(s)")
     assert found.actions == ("a", "b") and "too many ties" in str(found)
 
@@ -198,3 +198,27 @@ def test_json_has_actions_at_a_point_and_breakpoints_over_a_range(dice, tmp_path
     (entry,) = json.loads(capsys.readouterr().out)["answers"]
     assert entry["breakpoints"] == ["9/10"]
     assert [region["policy"] for region in entry["regions"]] == [{"in": "quit"}, {"in": "stay"}]
+
+
+def test_the_answers_are_stated_once_and_only_real_choices_are_shown():
+    rows = [
+        ("top", "left", "L", 1),
+        ("top", "right", "R", 0),
+        ("L", "back", "top", 0),
+        ("R", "back", "top", 2),
+    ]
+    report = sm.optimal(sm.MDP([(s, a, t, 1, r) for s, a, t, r in rows])).worked()
+    text = str(report)
+    assert text.count("π*(top) =") == 1 and "π*(L)" not in text and "V^{π₁}(top)" in text
+    assert "back" in report.data()["answers"][-1]["exact"]
+
+
+def test_the_working_leaves_out_states_that_cannot_be_reached():
+    rows = [("early", "sell", "end", 1), ("early", "wait", "late", 0), ("late", "sell", "end", 3)]
+    report = sm.ask(episodic(*rows, ("late", "wait", "late", 1)), "pi*(late)").worked()
+    assert report.verdict == "verified" and "early" not in str(report) and "π₃" not in str(report)
+
+
+def test_long_fractions_are_compared_in_decimals():
+    report = sm.optimal(episodic(("s", "a", "end", "22/71"), ("s", "b", "end", "23/74"), discount=1)).worked()
+    assert "roughly 0.309859 < 0.310811" in str(report)
