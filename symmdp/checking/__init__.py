@@ -1,8 +1,8 @@
 """Hand derivations: verdicts, follow-through and named mistakes.
 
-A page is split into rows (`page`), its mathematics is found (`prose`) and read as claims (`lines`). Each
-claim is written out for the model (`expansion`), decided (`truth`), and if it is false, explained by rounding
-(`rounding`), by an earlier line (`following`) or by a common mistake (`diagnosis`).
+A page is split into rows (`page`), its mathematics is found (`remarks`, `prose`) and read as claims
+(`lines`). Each is written out for the model (`expansion`), decided (`truth`), and if false, explained by
+rounding (`rounding`), by an earlier line (`following`) or by a common mistake (`diagnosis`).
 """
 
 from symmdp.checking.diagnosis import wrong_answers

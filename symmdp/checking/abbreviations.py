@@ -7,8 +7,8 @@ from itertools import islice
 
 from symmdp.errors import LimitError
 from symmdp.syntax import Vocabulary, canonical, parse
+from symmdp.syntax.brackets import outside_brackets
 from symmdp.syntax.parsing import MAX_LENGTH, shallow
-from symmdp.syntax.plain import outside_brackets
 from symmdp.syntax.term import Apply, Sym, Term, equation, substitute, subterms
 
 NAME = re.compile(r"[^\W\d_]+[0-9]*(?:_(?:\{\w+\}|\w+))?'*")

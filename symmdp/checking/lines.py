@@ -9,12 +9,13 @@ from itertools import pairwise
 from symmdp.checking.abbreviations import Abbreviations
 from symmdp.checking.chains import LINKS, chains, composed, from_first, has_quantity, is_range, is_simple
 from symmdp.checking.page import VALUE, Row, rows, sub_rows
-from symmdp.checking.prose import ARROW, RELATION, Part, parts, without_margin
+from symmdp.checking.prose import CONDITIONAL, Part, arrows, parts
+from symmdp.checking.remarks import RELATION, without_margin
 from symmdp.errors import InputError, LimitError
 from symmdp.syntax import TwoReadings, Vocabulary, parse, to_text
+from symmdp.syntax.brackets import outside_brackets
 from symmdp.syntax.grammar import is_statement
 from symmdp.syntax.parsing import MAX_LENGTH
-from symmdp.syntax.plain import outside_brackets
 from symmdp.syntax.term import (
     TRUE,
     Apply,
@@ -30,19 +31,6 @@ from symmdp.syntax.term import (
 ASSUMING = {"assume", "assuming", "suppose"}
 SETTING = {"let", "take", "set", "put"}
 NAMING = {*SETTING, "define", "write", "denote", "call", "where"}
-CONDITIONAL = {
-    "at",
-    "for",
-    "with",
-    "when",
-    "where",
-    "if",
-    "taking",
-    "setting",
-    "substituting",
-    "using",
-    "given",
-}
 LATER_CASE = re.compile(r"\belse if\b|^[^{]*\botherwise\W*$")
 
 
@@ -238,31 +226,6 @@ def greatest_taken(x: Term) -> Term:
     if is_a(x, "max", "min") and len(numbers) == len(x.args):
         return (max if x.op == "max" else min)(numbers, key=lambda number: number.value)
     return x.map(greatest_taken)
-
-
-def arrows(part: Part) -> Iterator[Part]:
-    """Each arrow starts a new statement, and so does the colon or comma after an opening condition."""
-    outside, words, start = outside_brackets(part.text), part.words, 0
-    conditional = CONDITIONAL.intersection(words[-2:]) and re.search(r"[,:] (?=.*[=<>≤≥≈])", outside)
-    cuts = [*ARROW.finditer(outside), *thin_arrows(outside), *([conditional] if conditional else [])]
-    for found in sorted(cuts, key=re.Match.start):
-        if text := part.text[start : found.start()].strip(" ,"):
-            yield Part(words, text)
-        words, start = ("⇔" if found[0] in ("⇔", "<=>") else "⇒",), found.end()
-    if text := part.text[start:].strip():
-        yield Part(words, text)
-
-
-def thin_arrows(outside: str) -> Iterator[re.Match[str]]:
-    """Each → or colon that leads from one statement to another, and not from a state to its action."""
-    for found in re.finditer(r"→|->|:(?!=)", outside):
-        before, after = (
-            re.split("[,;]", outside[: found.start()])[-1],
-            re.split("[,;]", outside[found.end() :])[0],
-        )
-        follows = not found.start() or (RELATION.search(before) and not re.search("∀|for", before))
-        if follows and RELATION.search(after):
-            yield found
 
 
 def superseded(old: tuple[Term, ...], new: list[Term]) -> tuple[Term, ...]:

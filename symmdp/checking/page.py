@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symmdp.errors import InputError
-from symmdp.syntax.plain import group
+from symmdp.checking.printed import CASE, flattened, unwrapped, without_folds
 
 SCAFFOLDING = re.compile(
     r"\\(?:begin|end)\{(?!\w*matrix|d?cases|array)[\w*]+\}(?:\[[^\]]*\]|\{\d\})?"
-    r"|\\(?:label|tag\*?|intertext|hspace\*?)\{[^{}]*\}|\\item\[[^\]]*\]|\\(?:includegraphics|usepackage)\b.*"
+    r"|\\(?:label|tag\*?|intertext|hspace\*?)\{[^{}]*\}|\\item\[[^\]]{0,20}\]|\\(?:includegraphics|usepackage)\b.*"
     r"|\\(?:nonumber|notag|item|noindent|par|hfill|checkmark|qed|newline|small|mdpfit)\b"
     r"|(?<![\d\\])(?<!\d )%.*|(?<=\d )% ?[A-Za-z].*|^[\s=]*$|^\s*(?:```|#+ |\\(?:sub)*section\b).*"
 )
@@ -26,12 +25,9 @@ RELATED = re.compile(r"[=<>≈≤≥≠∈~]|\\(?:[lgn]eq?|approx|in)\b")
 WORDS = re.compile(
     r"(?<![\\·])\b(?!gamma|alpha|beta|and|or)[A-Za-z]{2,} (?!gamma|alpha|beta|and|or)[A-Za-z]{2,}\b"
 )
-CASE = re.compile(r"(?:(?:else )?if\b|otherwise\b)")
 VALUE = re.compile(r"[VvUQqπ][*^_(]")
-MACRO = re.compile(r"\\(mdpline|mdpwide|h?phantom)(?=\{)")
 RECENT = 200  # lines of one row that are searched for an open bracket or a condition
 MARGIN_COLUMN = 40  # a line that is indented further, and continues no chain, is the rest of a remark
-BLOCK = re.compile(r"[⎡⎢⎣][^⎤⎥⎦]*[⎤⎥⎦]|\[ [^\[\],;]+  [^\[\],;]+ \]|[⎧⎪⎨⎩].*?(?=\s{3}|$)")
 
 
 class Row(NamedTuple):
@@ -88,18 +84,6 @@ def unbraced(system: re.Match[str]) -> str:
     return "\n" * before.count("\n") + system[2] + "\n" * after.count("\n")
 
 
-def without_folds(line: str, braces: list[str]) -> str:
-    """A line of symmdp's own LaTeX without the groups that indent it. `braces` are those still open."""
-
-    def kept(found: re.Match[str]) -> str:
-        if found[0] == "}":
-            return "" if braces and braces.pop() != "{" else "}"
-        braces.extend([found[0]] * found[0].endswith("{") * (found[0] != r"\{"))
-        return "" if "mdp" in found[0] else found[0]
-
-    return re.sub(r"\\mdpitem\{[^{}]*\}\{|\\mdpdetail\{|\\[{}]|[{}]", kept, line)
-
-
 def indentation(line: str) -> int:
     return len(line) - len(line.lstrip())
 
@@ -150,19 +134,6 @@ def joined(lines: list[str]) -> str:
     return re.sub(r"(?<=\d{20})\n(?=\d)", "", text).replace("\n", " ")
 
 
-def unwrapped(text: str) -> str:
-    """The formula in a line that symmdp itself has typeset, with its condition but without its reason."""
-    while found := MACRO.search(text):
-        try:
-            inside, end = group(text, found.end())
-            reason, after = group(text, end) if text.startswith("{", end) else ("", end)
-        except InputError:
-            break
-        kept = f"{inside} {reason if CASE.match(reason) else ''} {text[after:]}"
-        text = text[: found.start()] + (text[end:] if "phantom" in found[1] else kept)
-    return text.replace("{}", "")
-
-
 def sub_rows(text: str) -> list[str]:
     r"""The text between those \\ that are in no matrix."""
     cuts, tables = [0], 0
@@ -170,35 +141,3 @@ def sub_rows(text: str) -> list[str]:
         tables += {"begin": 1, "end": -1, None: 0}[found[1]]
         cuts += found.span() if not found[1] and tables == 0 else ()
     return [text[start:end] for start, end in zip(cuts[::2], [*cuts[1::2], len(text)], strict=True)]
-
-
-def flattened(lines: list[str]) -> list[str]:
-    """Puts each matrix and formula by cases that is drawn over several lines back on one."""
-    lines = list(lines)
-    for top in range(len(lines)):
-        if not BLOCK.search(lines[top]):
-            continue
-        bottom, opened = top, 0
-        for bottom in range(top, len(lines)):
-            opened += sum(map(lines[bottom].count, "⎡⎧")) - sum(map(lines[bottom].count, "⎣⎩"))
-            if opened <= 0:
-                break
-        lines[top : bottom + 1] = one_line(lines[top : bottom + 1])
-    return lines
-
-
-def one_line(drawn: list[str]) -> list[str]:
-    blocks: dict[int, list[re.Match[str]]] = {}
-    for line in drawn:
-        for found in BLOCK.finditer(line):
-            blocks.setdefault(found.start(), []).append(found)
-    middle = (len(drawn) - 1) // 2
-    line = drawn[middle]
-    for start, found_rows in sorted(blocks.items(), reverse=True):
-        if found_rows[0][0][0] == "⎧":
-            written = "{" + "; ".join(row[0][1:].strip() for row in found_rows) + "}"
-        else:
-            cells = (re.split(r"\s{2,}", row[0][1:-1].strip()) for row in found_rows)
-            written = "[" + "; ".join(", ".join(row) for row in cells) + "]"
-        line = line[:start].ljust(start) + written + line[max(row.end() for row in found_rows) :]
-    return [line if i == middle else "" for i in range(len(drawn))]

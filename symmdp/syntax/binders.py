@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from symmdp.errors import InputError
-from symmdp.syntax.plain import group
-from symmdp.syntax.quantities import script, split
+from symmdp.syntax.brackets import group, split
+from symmdp.syntax.quantities import script
 from symmdp.syntax.term import INFINITY, Apply, Binder, Sym, Term, apply, is_a
 from symmdp.syntax.vocabulary import canonical
 

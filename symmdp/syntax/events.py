@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from symmdp.errors import InputError, suggestion
+from symmdp.syntax.brackets import split
 from symmdp.syntax.numbers import NUMBER
-from symmdp.syntax.quantities import split
 from symmdp.syntax.term import GIVEN, RELATIONS, Apply, Name, Sym, Term, apply, equation
 from symmdp.syntax.vocabulary import Vocabulary
 

@@ -5,8 +5,9 @@ from itertools import accumulate
 
 from symmdp.errors import InputError, LimitError
 from symmdp.syntax import numbers
+from symmdp.syntax.brackets import BRACKET
 from symmdp.syntax.kinds import KINDS
-from symmdp.syntax.plain import BRACKET, plain
+from symmdp.syntax.plain import plain
 from symmdp.syntax.printing import to_text
 from symmdp.syntax.term import Quantity, Sym, Term
 from symmdp.syntax.vocabulary import Vocabulary
@@ -40,8 +41,8 @@ def parse(text: str, vocabulary: Vocabulary = OPEN) -> Term:
         return simple
     if (name := text.strip()) in vocabulary.symbols:
         return Sym(name)
-    from symmdp.syntax.scanner import Scanner  # only now is lark needed
-    from symmdp.syntax.words import Reading
+    from symmdp.syntax.cursor import Reading  # only now is lark needed
+    from symmdp.syntax.scanner import Scanner
 
     if not (text := plain(text)):
         raise InputError("there is no mathematics here")

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from symmdp.errors import InputError
+from symmdp.syntax.brackets import group, split
 from symmdp.syntax.kinds import KINDS
-from symmdp.syntax.plain import group, outside_brackets
 from symmdp.syntax.symbols import GREEK
 from symmdp.syntax.term import GIVEN, Apply, Name, Quantity, Sym, Term
 from symmdp.syntax.vocabulary import Vocabulary, canonical, folded
@@ -168,12 +168,6 @@ class Labels:
         if observation and not self.one(action, "a"):
             raise self.vocabulary.labels["a"].missing(action)
         raise self.vocabulary.labels["o"].missing(observation or action)
-
-
-def split(text: str, separators: str) -> list[str]:
-    """The parts between those separators that are in no bracket."""
-    cuts = [-1, *(cut.start() for cut in re.finditer(f"[{separators}]", outside_brackets(text))), len(text)]
-    return [text[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False)]
 
 
 def with_arguments(head: Quantity, args: tuple[Term, ...]) -> Term:

@@ -11,15 +11,16 @@ from lark.exceptions import UnexpectedToken
 
 from symmdp.errors import InputError
 from symmdp.syntax import numbers
+from symmdp.syntax.brackets import group, outside_brackets
 from symmdp.syntax.grammar import parser
-from symmdp.syntax.plain import group, outside_brackets, spellings
 from symmdp.syntax.quantities import script
+from symmdp.syntax.symbols import spellings
 from symmdp.syntax.term import DOTS, GIVEN, INFINITY, Apply, Num, Term, apply, term
 from symmdp.syntax.vocabulary import Vocabulary
 from symmdp.syntax.words import Words
 
 RELATIONS = spellings(
-    {"=": "= == := ←", "!=": "!= ≠ <>", "<": "<", "<=": "<= ≤", ">": ">", ">=": ">= ≥", "~": "~ ≈ ~="}
+    {"=": "= == := ←", "!=": "!= ≠ <>", "<": "<", "<=": "<= ≤ =<", ">": ">", ">=": ">= ≥", "~": "~ ≈ ~="}
     | {"in": "∈", "to": "-> → :"}
 )
 OPERATORS: dict[str, tuple[str, Any]] = {

@@ -137,3 +137,7 @@ def latex_words(text: str, font: str = "text") -> str:
 def typst_string(text: str) -> str:
     """A Typst string literal."""
     return '"' + re.sub(r"\s+", " ", text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def spellings(table: dict[str, str]) -> dict[str, str]:
+    return {spelling: meaning for meaning, listed in table.items() for spelling in listed.split()}

@@ -128,3 +128,16 @@ def test_cell_magic():
     shell.user_ns["mine"] = CYCLIC
     assert shell.run_cell_magic("check", "mine --at gamma=1", "V(S0) = 147/22").holds
     assert not shell.run_cell_magic("check", "cyclic --hint", "V(S0) = 147/22").holds
+
+
+def test_no_note_of_a_hint_quotes_a_true_value():
+    work = "V(S0)^γ = 2\n1/(V(S0) - 4) = 2/(2V(S0) - 8)"
+    plain, hinted = (sm.check(sm.load("cyclic"), work, hint=hint) for hint in (False, True))
+    assert all("52γ" in line["note"] for line in plain.data()["lines"])
+    assert "52" not in hinted.export("json") + hinted.export("text")
+
+
+def test_gamma_is_unknown_where_the_discount_has_another_name():
+    mdp = sm.MDP([("s", "a", "s", 1, 1)], discount="beta")
+    report = sm.check(mdp, "V(s) = 1 + βV(s)\nV(s) = 1 + γV(s)")
+    assert [line.verdict for line in report.lines] == ["correct", "unreadable"]

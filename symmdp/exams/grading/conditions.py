@@ -9,8 +9,9 @@ from symmdp.checking.expansion import Expansion
 from symmdp.checking.judge import vocabulary_of
 from symmdp.checking.lines import has_quantity, read_lines
 from symmdp.checking.page import rows
-from symmdp.checking.prose import RELATION
+from symmdp.checking.remarks import RELATION
 from symmdp.checking.solving import SolvingJudge, is_solved
+from symmdp.exams.grading.phrases import REASON, Unclear, bare_list, check_prose, tidied, without_lead
 from symmdp.exams.grading.rulings import (
     COARSE,
     CREDITED,
@@ -23,7 +24,6 @@ from symmdp.exams.grading.rulings import (
     ruled,
     together,
 )
-from symmdp.exams.grading.typed import REASON, Unclear, bare_list, check_prose, tidied, without_lead
 from symmdp.exams.keys import Expected, Part
 from symmdp.model import MDP
 from symmdp.syntax import to_text
