@@ -26,6 +26,7 @@ from symmdp.syntax.term import (
 
 TEXT, LATEX, TYPST, SOURCE = Target
 TUPLE = re.compile(r"\(-?\w+(, -?\w+)+\)")
+NATURALS = ("ℕ", r"\mathbb{N}", "NN", "N")  # after ∈, where N is no parameter
 TALL = re.compile(r"\\(frac|sum|begin|left)")
 
 
@@ -95,6 +96,9 @@ class Printer:
                 return self.connective(x)
             case "not", (body,):
                 return Printed(self.piece("not", self(body, Level.NOT)), Level.NOT)
+            case "in", (element, Sym() as domain):
+                element_text = self(element, Level.SUM)
+                return Printed(self.filled(INFIX["in"], element_text, self.domain(domain)), Level.RELATION)
             case op, (left, right) if op in INFIX:
                 level = Level.IMPLIES if op in ("=>", "<=>") else Level.RELATION
                 return Printed(
@@ -270,6 +274,9 @@ class Printer:
             )
         return head if x.steps is None else self.below(head, self(x.steps))
 
+    def domain(self, x: Term) -> str:
+        return self.filled(NATURALS) if x == Sym("N") else self(x)
+
     def binder(self, x: Binder) -> Printed:
         variables, body = [x.variable], x.body
         while not x.bounds and isinstance(body, Binder) and body.op == x.op and not body.bounds:
@@ -280,7 +287,8 @@ class Printer:
         elif x.op == "forall" and len(x.bounds) == 2:
             under = self.piece("range", under, *map(self, x.bounds))
         elif x.bounds:
-            under = self.filled(INFIX["=" if len(x.bounds) == 2 else "in"], under, self(x.bounds[0]))
+            first = self(x.bounds[0]) if len(x.bounds) == 2 else self.domain(x.bounds[0])
+            under = self.filled(INFIX["=" if len(x.bounds) == 2 else "in"], under, first)
         if x.op == "forall":
             return Printed(self.piece("forall", under, self(body)), Level.FORALL)
         if self.target is SOURCE:

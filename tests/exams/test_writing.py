@@ -14,7 +14,7 @@ from symmdp.cli import main
 from symmdp.exams.keys import read_keys
 from symmdp.exams.writing import handouts
 from symmdp.exams.writing.wording import TERMS, words
-from symmdp.syntax import GENERAL, to_text
+from symmdp.syntax import GENERAL, parse, to_latex, to_text
 from symmdp.syntax.kinds import KINDS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -256,3 +256,11 @@ def test_a_solution_shows_what_the_scheme_gives_for_a_mistake(write):
     solution = " ".join((exam.folder / "solutions/01.txt").read_text("utf-8").split())
     assert "V(A) = −4: A sign is the wrong way round. It earns 1 mark." in solution
     assert "coarse-rounding 1.5 marks" in solution
+
+
+def test_the_natural_numbers_are_set_as_such_and_read_back(write):
+    paper = (write(" {prove: return-bounds, marks: 5}").folder / "papers/01.txt").read_text("utf-8")
+    assert "for any t ∈ ℕ" in paper
+    x = parse("t in N", GENERAL)
+    assert to_latex(x) == r"t \in \mathbb{N}"
+    assert parse(to_latex(x), GENERAL) == parse(to_text(x), GENERAL) == x

@@ -11,6 +11,7 @@ from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
 from symmdp.exams.grading.conditions import on_switch, on_threshold
 from symmdp.exams.grading.equations import on_equations
+from symmdp.exams.grading.phrases import Unclear, bare_list
 from symmdp.exams.grading.rulings import (
     CREDITED,
     Ruling,
@@ -20,7 +21,7 @@ from symmdp.exams.grading.rulings import (
     on_value,
     referred,
 )
-from symmdp.exams.grading.typed import Unclear, bare_list, statements_about
+from symmdp.exams.grading.typed import statements_about
 from symmdp.exams.keys import LINE, Expected, Part, exact_text
 from symmdp.model.quantities import resolve
 from symmdp.proof.iteration import update

@@ -75,15 +75,15 @@ def _item(
         _choices(shown, child(condition, "and"), gap)
     else:
         response = child(shown, "response_str", ident="response1", rcardinality="Single")
-        child(
-            child(response, "render_fib", fibtype="Decimal" if gap else "String"),
-            "response_label",
-            ident="answer1",
-        )
+        box = child(response, "render_fib", fibtype="Decimal" if gap else "String")
+        child(box, "response_label", ident="answer1")
     if isinstance(gap, Number):
         child(condition, "vargte", decimal(gap.value - gap.margin), respident="response1")
         child(condition, "varlte", decimal(gap.value + gap.margin), respident="response1")
-    child(outcome, "setvar", "100", action="Set", varname="SCORE") if gap else child(condition, "other")
+    if gap:
+        child(outcome, "setvar", "100", action="Set", varname="SCORE")
+    else:
+        child(condition, "other")
 
 
 def _choices(shown: Element, condition: Element, gap: Choices) -> None:

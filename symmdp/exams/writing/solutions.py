@@ -13,7 +13,6 @@ from symmdp.exams.writing.thresholds import holds
 from symmdp.exams.writing.wording import marks_text
 from symmdp.render.document import Block, Equations, Heading, Item, Items, Line, Paragraph, equations
 from symmdp.syntax.term import (
-    Apply,
     Quantity,
     Sym,
     Term,
@@ -35,13 +34,13 @@ def substituted(part: Part, earlier: Sequence[Part]) -> Sequence[Block]:
         return ()
     (right,), mdp = part.answers, part.model
     values: dict[Term, Term] = {Sym(name): to_term(x, mdp.decimals) for name, x in mdp.fixed.items()}
-    for other in (other for other in earlier if other.id in part.follows and other.kind == "ask"):
-        for formula in (each.exact for each in other.answers if each.subject == right.subject):
-            line = equation(right.subject, substitute(formula, values))
-            is_plain = not any(isinstance(x, Apply) and x.op in ("cases", "set") for x in subterms(formula))
-            if is_plain and free_symbols(formula) & set(values) and holds(mdp, line):
-                lines = Line(line, (f"the formula of part {other.id}",)), Line(statement(part, right))
-                return (Equations(lines),)
+    sources = [other for other in earlier if other.id in part.follows and other.kind == "ask"]
+    formulas = [(other.id, x.exact) for other in sources for x in other.answers if x.subject == right.subject]
+    for name, formula in formulas:
+        line = equation(right.subject, substitute(formula, values))
+        is_plain = not any(is_a(x, "cases", "set") for x in subterms(formula))
+        if is_plain and free_symbols(formula) & set(values) and holds(mdp, line):
+            return (Equations((Line(line, (f"the formula of part {name}",)), Line(statement(part, right)))),)
     return ()
 
 
