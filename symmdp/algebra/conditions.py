@@ -65,9 +65,7 @@ def inequality(x: Exact, op: str) -> Term:
 def essential(x: Exact, region: Region) -> Exact:
     """A polynomial that has the sign of x throughout the region, without the factors that are never 0."""
     scale, found = factors(x)
-    kept = (
-        sign**k if (sign := region.sign(f)) else f ** (2 - k % 2) for f, k in ((f, abs(k)) for f, k in found)
-    )
+    kept = (sign ** abs(k) if (sign := region.sign(f)) else f ** (2 - k % 2) for f, k in found)
     return prod(kept, start=scale and scale / abs(scale))
 
 
@@ -90,7 +88,7 @@ def solutions(condition: Term, region: Region) -> Term:
 
 def along_line(parts: Iterable[Span], whole: Sequence[Span]) -> Term:
     """The condition for lying in one of some ascending spans, within a range."""
-    return _either(span.bounds(whole) for span in united(parts))
+    return joined("or", (joined("and", span.bounds(whole)) for span in united(parts)))
 
 
 def beyond(part: Region, region: Region) -> list[Term]:
@@ -131,19 +129,21 @@ def shortest(conditions: Iterable[Term], region: Region) -> Term:
 
 def simplest(parts: Sequence[Region], region: Region) -> Term:
     """A short condition for lying in one of the parts: each is widened for as long as it stays in them."""
-    whole, found = union(parts, region), list[list[Term]]()
+    whole, found = union(parts, region), list[Region]()
     for part in parts:
-        if not (found and part.implies(_either(found))):
-            found.append(_widened(beyond(part, region), whole, region))
-    for conditions in list(found):
-        others = [other for other in found if other is not conditions]
-        if others and region.where(*conditions).implies(_either(others)):
-            found = others
-    return _either(found)
+        if not (found and part.implies(union(found, region))):
+            found.append(region.where(*_widened(beyond(part, region), whole, region)))
+    return union(needed(found, region), region)
 
 
-def _either(alternatives: Iterable[Iterable[Term]]) -> Term:
-    return joined("or", (joined("and", conditions) for conditions in alternatives))
+def needed(parts: Sequence[Region], region: Region) -> Sequence[Region]:
+    """The parts, without those that lie within the rest."""
+    kept = parts
+    for part in parts:
+        others = [other for other in kept if other is not part]
+        if others and part.implies(union(others, region)):
+            kept = others
+    return kept
 
 
 def _widened(conditions: list[Term], limit: Term, region: Region) -> list[Term]:

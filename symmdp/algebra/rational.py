@@ -214,7 +214,7 @@ def substitute(x: Exact, point: Point) -> Exact:
     return at(x.num) / at(x.den)
 
 
-def _with_numbers(x: RationalFunction, point: Point) -> Exact:
+def _with_numbers(x: RationalFunction, point: Mapping[str, Rational]) -> Exact:
     """In whole numbers: pᵏqᵈ⁻ᵏ stands for (p/q)ᵏ, above the line and below it."""
     rest = tuple(name for name in x.names if name not in point)
     kept = [i for i, name in enumerate(x.names) if name not in point]

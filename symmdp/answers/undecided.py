@@ -19,7 +19,7 @@ class Undecided(Choice):
     def _refuse(self) -> NoReturn:
         raise LimitError(f"{to_text(self.quantity)} is undecided: {self.finding.reason}")
 
-    value = ties = sets = points = property(_refuse)  # type: ignore[assignment]
+    value = ties = sets = points = property(_refuse)
 
     def entry(self) -> dict[str, Any]:
         stated = {"quantity": to_source(self.quantity), "exact": "undecided"}

@@ -7,12 +7,15 @@ from symmdp.algebra import Exact, Region, Span, sign_at, variables
 from symmdp.algebra.conditions import essential, inequality
 from symmdp.algebra.extended import Extended, difference
 from symmdp.algebra.piecewise import Cover
+from symmdp.algebra.spans import hull, line
 from symmdp.model import MDP
 from symmdp.model.certificate import Tied
 from symmdp.model.quantities import pair_of, state_of
-from symmdp.solve.choices import ZERO, Option, choices_of
+from symmdp.solve.breakpoints import along_a_line
+from symmdp.solve.choices import ZERO, Choices, Option, choices_of
 from symmdp.solve.criteria import ONE, Average, Discounted, Evaluation, Total
-from symmdp.solve.regions import Solved, solve
+from symmdp.solve.phases import over_several
+from symmdp.solve.regions import Criterion, Solved, at_point
 from symmdp.syntax.term import Quantity
 
 
@@ -23,11 +26,21 @@ def optimum(
     if (key := (Solved, frozenset((fixed or {}).items()), average)) not in mdp.cache:
         choices = choices_of(mdp, fixed or {})
         if average:
-            mdp.cache[key] = solve(replace(choices, gamma=ONE), Average)
+            mdp.cache[key] = _solve(replace(choices, gamma=ONE), Average)
         else:
             plain = mdp.discount != 1 or (choices.symbols and choices.must_end())
-            mdp.cache[key] = solve(choices, Discounted if plain else Total)
+            mdp.cache[key] = _solve(choices, Discounted if plain else Total)
     return mdp.cache[key]
+
+
+def _solve(choices: Choices, criterion: Criterion) -> list[Solved]:
+    """Regions that cover the range, each with a policy that is optimal throughout it."""
+    names = sorted({*choices.symbols, *variables(choices.gamma)})
+    if not names:
+        return [Solved(choices.region, at_point(choices, criterion, {}))]
+    if len(names) == 1 and (whole := line(choices.region, names[0])):
+        return along_a_line(replace(choices, region=hull(whole[0], whole[-1])), criterion, whole)
+    return over_several(choices, criterion, names)
 
 
 def values(mdp: MDP, quantity: Quantity) -> Cover:

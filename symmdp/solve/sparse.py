@@ -63,7 +63,7 @@ class Operator:
         for rows in (min(n, 100), len(self.owner)):  # a glance rules out most models
             diagonals = np.repeat(n - self.owner[:rows], np.diff(P.indptr[: rows + 1]))
             diagonals += P.indices[: len(diagonals)]
-            if (used := np.bincount(diagonals) > 0).sum() > FEW_DIAGONALS:
+            if not 0 < (used := np.bincount(diagonals) > 0).sum() <= FEW_DIAGONALS:
                 return None
         table = csr_array((P.data.astype(np.float32), (used.cumsum() - 1)[diagonals], P.indptr))
         return np.flatnonzero(used) - n, table.T.toarray(order="C")
@@ -140,13 +140,18 @@ def operator_of(mdp: MDP, policy: Policy | None) -> Operator:
     options = np.maximum(np.diff(columns.first_pair), 1)
     owner, terms = np.repeat(np.arange(n), options), int(np.diff(first_row).max())
     stakes = csr_array((p * abs(r), *layout), shape) @ ones if gamma == 1 else None
-    if policy is not None:
-        weights = policy_matrix(mdp, policy)
-        mixed = int(np.diff(weights.indptr).max())
-        P, reward, owner, terms = weights @ P, weights @ reward, np.arange(n), terms * mixed + mixed
-        stakes = None if stakes is None else weights @ stakes
-    noise = (2 * terms + 6) * ROUNDING + defect
-    return Operator(gamma, gamma * P, -reward if mdp.minimise else reward, owner, noise, float(scale), stakes)
+    noise, reward = (2 * terms + 6) * ROUNDING + defect, -reward if mdp.minimise else reward
+    T = Operator(gamma, gamma * P, reward, owner, noise, float(scale), stakes)
+    return T if policy is None else _mixed(T, policy_matrix(mdp, policy), terms)
+
+
+def _mixed(T: Operator, weights: csr_array, terms: int) -> Operator:
+    """Each state's rows, of at most so many terms, are averaged into one."""
+    mixed = int(np.diff(weights.indptr).max())
+    noise = T.noise + 2 * (terms * mixed + mixed - terms) * ROUNDING
+    stakes = None if T.stakes is None else weights @ T.stakes
+    owner = np.arange(weights.shape[0])
+    return Operator(T.gamma, weights @ T.ahead, weights @ T.reward, owner, noise, T.scale, stakes)
 
 
 def policy_matrix(mdp: MDP, policy: Policy) -> csr_array:

@@ -12,7 +12,7 @@ from symmdp.algebra import Region
 from symmdp.answers import attaining
 from symmdp.answers.attaining import attains
 from symmdp.cli import main
-from symmdp.solve import regions
+from symmdp.solve import breakpoints
 
 gamma, p, r = sympy.symbols("gamma p r")
 
@@ -164,7 +164,7 @@ def test_every_policy_is_listed_when_the_regions_cannot_be_explored(dice, monkey
 
 
 def test_limits_give_advice(dice, monkeypatch):
-    monkeypatch.setattr(regions, "MAX_SWEPT", 1)
+    monkeypatch.setattr(breakpoints, "MAX_SWEPT", 1)
     with pytest.raises(sm.LimitError, match="fix gamma"):
         _ = sm.optimal(dice).breakpoints
 
