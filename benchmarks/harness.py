@@ -24,9 +24,9 @@ def seconds(work: Callable[..., object], prepare: Callable[[], Any] | None = Non
     return median(times)
 
 
-def process(*command: object, runs: int = 5) -> tuple[float, float]:
-    """The median time of a whole process in seconds, and its peak memory in MB."""
-    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+def process(*command: object, runs: int = 5, status: int = 0) -> tuple[float, float]:
+    """The median time of a whole process in seconds, and its peak memory in MB. It must end with `status`."""
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, str(status), *map(str, command)]
     found = [subprocess.check_output(launcher, text=True).split() for _ in range(runs)]
     return median(float(elapsed) for elapsed, _ in found), max(int(peak) for _, peak in found) / 1024
 
@@ -35,7 +35,7 @@ def process(*command: object, runs: int = 5) -> tuple[float, float]:
 _LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+assert subprocess.call(sys.argv[2:], stdout=subprocess.DEVNULL) == int(sys.argv[1])
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
