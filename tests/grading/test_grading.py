@@ -306,3 +306,13 @@ def test_an_executor_changes_nothing(run, rows, out, pool):
 def test_a_sheet_without_any_answer_is_reported(run, v):
     grades = run([("Ada", f"{v}.00E+00", part, "") for part in ("1a", "1b")])
     assert grades.problems == ["class.csv: every answer is blank"]
+
+
+def test_a_file_may_mix_its_styles_of_heading(quiz, tmp_path, v):
+    (tmp_path / "Ada.txt").write_text(f"variant: {v}\nQ1(a): 17/(1-g)\n1b) 34\n")
+    assert [mark.marks for mark in sm.grade(quiz, tmp_path).marks] == [4, 2, None]
+
+
+def test_a_number_that_may_head_an_answer_is_left_to_a_person(every_kind, tmp_path):
+    (tmp_path / "Ada.txt").write_text("1b: 6.68\n4) line 2; V(A) = 6\n")
+    assert {mark.part.id: mark.marks for mark in sm.grade(every_kind, tmp_path).marks}["4"] is None

@@ -20,6 +20,8 @@ HEADING = re.compile(rf"(?:#+ *|\*\*)?{PART}(?P<label>\d+ ?\([a-z]\)|\(?[\w-]+(?
 VARIANT = re.compile(r"\W*(?:variant|version|paper)\W*(\d+)\W*", re.IGNORECASE)
 MOST_NAMED = 10  # students in one message
 
+Start = tuple[int, str, str]  # of an answer in a file: its line, its part, and the rest of the line
+
 
 class Entry(NamedTuple):
     """One row of a spreadsheet, or one answer in a file. A file that cannot be read has only a `fault`."""
@@ -216,7 +218,9 @@ def in_file(path: Path, name: str, parts: Sequence[str]) -> Iterator[Entry]:
         if found := VARIANT.fullmatch(line):
             yield Entry(f"{place}, line {number}", student, found[1])
             lines[number - 1] = ""
-    starts = headings(lines, parts, r"\**:\**") or headings(lines, parts, r"(?:[.)]|(?<=\))|\**$)\**(?!\S)")
+    starts, doubtful = starts_of_answers(lines, parts)
+    for i, label, _ in doubtful:
+        yield Entry(f"{place}, line {i + 1}", student, fault=f"it is not clear that {label} starts a part")
     if not starts:
         part = part_named(path.stem, parts) if path.stem != name else None
         fault = "" if part else f"no answer in the file starts with its part, as in “{parts[0]}: …”"
@@ -228,7 +232,19 @@ def in_file(path: Path, name: str, parts: Sequence[str]) -> Iterator[Entry]:
         yield Entry(f"{place}, line {start + 1}", student, "", label, answer)
 
 
-def headings(lines: Sequence[str], parts: Sequence[str], ending: str) -> list[tuple[int, str, str]]:
+def starts_of_answers(lines: Sequence[str], parts: Sequence[str]) -> tuple[list[Start], list[Start]]:
+    """The sure ones and the doubtful. Beside headings with a colon, "2." may number some working."""
+    sure = headings(lines, parts, r"\**:\**")
+    loose = headings(lines, parts, r"(?:[.)]|(?<=\))|\**$)\**(?!\S)")
+    if not sure:
+        return loose, []
+    left = set(parts) - {part_named(label, parts) for _, label, _ in sure}
+    others = [start for start in loose if part_named(start[1], parts) in left]
+    doubtful = [start for start in others if start[1].strip("()").isdecimal()]
+    return sorted({*sure, *others} - {*doubtful}), doubtful
+
+
+def headings(lines: Sequence[str], parts: Sequence[str], ending: str) -> list[Start]:
     """The lines that open with a part's name, or with what must be meant for one, such as 1z."""
     found = []
     for i, line in enumerate(lines):
