@@ -49,7 +49,7 @@ def prove(name: str, model: MDP | None = None, /, **values: object) -> Derivatio
         return theorem(name)
     if not isinstance(model, MDP | None):
         raise InputError(f"a theorem is stated for a model, such as sm.load({model!r})")
-    given, potential = {}, {}
+    given, potential = dict[str, object](), dict[object, object]()
     for key, value in values.items():
         if canonical(key) == "Phi" and isinstance(value, Mapping):
             potential |= value

@@ -11,6 +11,7 @@ from math import prod
 from symmdp.algebra import (
     Exact,
     Rational,
+    Region,
     coefficients,
     denominator,
     evaluate,
@@ -22,6 +23,7 @@ from symmdp.algebra import (
     variable,
     variables,
 )
+from symmdp.algebra.evaluate import Atom
 from symmdp.algebra.roots import irrational
 from symmdp.proof.binders import INDEX, bound_value, is_open
 from symmdp.proof.context import Context
@@ -118,7 +120,7 @@ class Normaliser:
             symbols += sorted(free_symbols(joined("and", new)).difference(symbols), key=repr)
             symbols += [Sym(v) for v in self.solved if v in self.properties and Sym(v) not in symbols]
             known += new
-        return (self.region.where(*known) if known else self.region).implies(condition)
+        return _implied((*self.region.conditions, *known), self.region.atom, condition)
 
     def holds(self, x: Exact, op: str) -> bool | None:
         if isinstance(x, Rational):
@@ -301,6 +303,12 @@ class Normaliser:
         if natural and positive:
             laws += [(apply(op, x, 1), self.holds(base - 1, op)) for op in ("<=", ">=")]
         return self.atom(x, *(law for law, holds in laws if holds))
+
+
+@lru_cache(maxsize=4096)
+def _implied(conditions: tuple[Term, ...], atom: Atom, goal: Term) -> bool | None:
+    """Atoms are numbered afresh in each step, so the same few questions keep coming back."""
+    return Region(conditions, atom).implies(goal)
 
 
 def _has_atoms(x: Exact) -> bool:

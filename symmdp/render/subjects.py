@@ -1,6 +1,6 @@
 """The documents of the objects that lie below `render/`: derivations and models."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -19,7 +19,7 @@ def document_of(subject: Display) -> Document:
         return Document((subject.name or "Model",), model_blocks(subject), subject.notation)
     assert isinstance(subject, Derivation)
     setting = model_blocks(subject.model) if subject.model and subject.name else ()
-    blocks = (*setting, *statement(subject), *working(subject), *verdict(subject))
+    blocks = (*setting, *statement(subject), *working(subject), *_citations(subject), *verdict(subject))
     return Document(subject.title, blocks, subject.model.notation if subject.model else None)
 
 
@@ -71,6 +71,18 @@ def _steps(steps: Sequence[Step], place: tuple[int, ...] | None, top: bool = Fal
         blocks += [Heading(heading)] if heading else []
         blocks.append(Equations(tuple(lines)))
     return tuple(blocks)
+
+
+def _citations(derivation: Derivation) -> list[Block]:
+    """The earlier results that a theorem uses, by the names under which they are proved."""
+
+    def cited(steps: Sequence[Step]) -> Iterator[str]:
+        for step in steps:
+            yield from [step.cites.name] if step.cites and step.cites.steps else []
+            yield from cited(step.substeps)
+
+    names = sorted({*cited(derivation.steps)}) if derivation.name else []
+    return [Paragraph((f"Results cited: {'; '.join(names)}.",))] if names else []
 
 
 def verdict(derivation: Derivation) -> tuple[Block, ...]:

@@ -128,7 +128,7 @@ def test_a_terminal_value_counts_among_the_rewards():
         ("potential-shaping", "cyclic", {"Phi(S9)": 1}, "no state S9"),
         ("contraction", "cyclic", {"Phi(S0)": 1}, "is for potential-shaping"),
         ("geometric-series", None, {"x": 2}, "−1 < x < 1"),
-        ("geometric-sum", None, {"n": 2.5}, "n ∈ N"),
+        ("geometric-sum", None, {"n": 2.5}, "n ∈ ℕ"),
         ("geometric-sum", None, {"y": 2}, "no variable y"),
         ("return-bound", None, {}, "did you mean return-bounds"),
     ],
@@ -155,6 +155,26 @@ def test_a_lecturer_is_told_which_step_fails():
     proof.step("sum_{k=0}^{oo} gamma^k = 1/(1 - gamma)", by="geometric-series")
     reason = proof.qed().finding.reason
     assert reason.startswith("step 2") and "geometric-series needs γ < 1" in reason
+
+
+def test_a_failed_comparison_names_the_terms():
+    line = "max_a sum_{s'} p(s' | s, a) u(s') <= max_a sum_{s'} p(s' | s, a) w(s')"
+    given = ["s in S", "forall s: u(s) <= w(s)"]
+    assert sm.Proof(line, [*given, "forall s, a, s': p(s' | s, a) >= 0"]).qed().verdict == "verified"
+    assert (
+        ", p(s' | s, a)u(s') ≤ p(s' | s, a)w(s'): it does not" in sm.Proof(line, given).qed().finding.reason
+    )
+
+
+def test_a_failed_comparison_of_series_is_not_blamed_on_convergence():
+    given = ["0 <= gamma < 1", "converges(sum_{k=0}^{oo} gamma^k f(k))", "forall k: f(k) <= 2"]
+    proof = sm.Proof(line := "sum_{k=0}^{oo} gamma^k f(k) <= sum_{k=0}^{oo} gamma^k", given)
+    proof.step(line, by="geometric-series")
+    assert "≤ γ^k: it does not follow" in proof.qed().finding.reason
+
+
+def test_a_theorem_names_the_results_that_it_cites():
+    assert "Results cited: geometric-sum." in sm.prove("geometric-series").export("text")
 
 
 def test_one_proof_cites_another_and_a_case_can_be_supposed():

@@ -75,8 +75,10 @@ def bellman_action_value(proof: Proof) -> None:
     """The Bellman equation for action values"""
     proof.step("q_pi(s, a) = E[G_t | S_t = s, A_t = a]", by="definition of Q")
     _one_step(proof, "□")
+    proof.part("In terms of Q alone")
     proof.step(
-        "= r(s, a) + gamma sum_{s'} p(s' | s, a) sum_{a'} pi(a' | s') q_pi(s', a')",
+        "r(s, a) + gamma sum_{s'} p(s' | s, a) v_pi(s')"
+        " = r(s, a) + gamma sum_{s'} p(s' | s, a) sum_{a'} pi(a' | s') q_pi(s', a')",
         "V is the mean of Q",
         by="state-value",
     )

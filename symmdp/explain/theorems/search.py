@@ -6,7 +6,7 @@ are compared term by term. Arithmetic does the rest.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
@@ -98,25 +98,27 @@ class Search:
         def enough(steps: list[Step]) -> bool:
             return does_follow(context, (*facts, *_statements(steps)), goal)
 
-        steps, failures = list[Step](), []
+        steps, failures = list[Step](), list[Stuck]()
         for source in sources:
             for values in wanted(context, source, goal, _statements(steps)):
                 try:
                     others = [other for other in sources if other is not source]
                     steps.append(self.instance(context, source, values, facts, others))
                 except Stuck as stuck:
-                    failures.append(stuck)
+                    failures += [stuck] if stuck.step.cites else []
         steps = list({step.statement: step for step in steps}.values())
         existing = [step for step in steps if _has_limit(step.statement)]
-        comparisons = self._comparisons(
-            context, _pairs(goal, _statements(steps)), (*facts, *_statements(existing)), sources
-        )
-        instances = len(steps)
-        while not enough(steps):
-            if (found := next(comparisons, None)) is None:
-                cited = [stuck for stuck in failures if stuck.step.cites]
-                raise cited[0] if cited else Stuck(deduced(goal, facts, steps))
-            steps.append(found)
+        pairs, instances = iter(dict.fromkeys(_pairs(goal, _statements(steps)))), len(steps)
+        done = enough(steps)
+        while not done:
+            if (pair := next(pairs, None)) is None:
+                raise failures[0] if failures else Stuck(deduced(goal, facts, steps))
+            try:
+                steps.append(self._compared(context, pair, (*facts, *_statements(existing)), sources))
+                done = enough(steps)
+            except Stuck as stuck:
+                if {*pair.args} == {*_binders(goal)}:
+                    failures.append(Stuck(deduced(goal, facts, [*steps, stuck.step])))
         for step in steps[:instances] if len(steps) > 1 or facts else ():
             rest = [other for other in steps if other is not step]
             if not (step in existing and steps[-1].rule == "termwise") and enough(rest):
@@ -158,18 +160,17 @@ class Search:
             return self.prove(context, need, facts, self.hypotheses)
         return self.justify(context, need, facts, others)
 
-    def _comparisons(
-        self, context: Context, candidates: Iterable[Apply], facts: Terms, sources: Sequence[Source]
-    ) -> Iterator[Step]:
-        """Those relations between two binders that can be shown term by term."""
-        for statement in dict.fromkeys(candidates):
-            left, right = statement.args
-            assert isinstance(left, Binder) and isinstance(right, Binder)
-            variable, inner = opened(context, left, statement)
-            terms = apply(statement.op, body_at(left, variable), body_at(right, variable))
-            step = Step(statement, "termwise", facts, ("term by term",), witness=(variable,))
-            with suppress(Stuck):
-                yield closed(self.prove(inner, terms, facts, sources), step)
+    def _compared(self, context: Context, pair: Apply, facts: Terms, sources: Sequence[Source]) -> Step:
+        """A relation between two binders, shown term by term."""
+        left, right = pair.args
+        assert isinstance(left, Binder) and isinstance(right, Binder)
+        variable, inner = opened(context, left, pair)
+        terms = apply(pair.op, body_at(left, variable), body_at(right, variable))
+        step = Step(pair, "termwise", facts, ("term by term",), witness=(variable,))
+        try:
+            return closed(self.prove(inner, terms, facts, sources), step)
+        except Stuck as stuck:
+            raise Stuck(replace(step, substeps=(stuck.step,))) from None
 
 
 def _pairs(goal: Term, instances: Terms) -> Iterator[Apply]:
