@@ -1,4 +1,4 @@
-"""The Python examples of each page run in order, in an empty folder. Those with >>> must print what they show."""
+"""The Python examples of each page run in order, in an empty folder. Those with >>> are doctests."""
 
 import doctest
 import re
