@@ -94,7 +94,9 @@ def continues(above: list[str], line: str) -> bool:
         return True
     if indentation(line) >= indentation(above[0]) + 4:
         return is_wrapped(above[-RECENT:], line)
-    return (above[-1].rstrip().endswith("=") or line.lstrip(" &")[:1] in "-−") and is_fragment(line)
+    if above[-1].rstrip().endswith(("=", "≈")):
+        return is_fragment(re.split(r"[.,;] ", line)[0])
+    return line.lstrip(" &")[:1] in "-−" and is_fragment(line)
 
 
 def is_wrapped(above: list[str], line: str) -> bool:

@@ -1,7 +1,8 @@
 """Small changes to a line as it was written, any of which might make it true."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from itertools import count
 
 from symmdp.algebra import evaluate, to_term
 from symmdp.errors import InputError
@@ -15,8 +16,17 @@ def variants(x: Term, change: Callable[[Term], list[Term]]) -> Iterator[Term]:
     yield from change(x)
     for i, child in enumerate(x.children):
         for new in variants(child, change):
-            children = iter((*x.children[:i], new, *x.children[i + 1 :]))
-            yield x.map(lambda _: next(children))  # noqa: B023
+            yield with_child(x, i, new)
+
+
+def with_child(x: Term, place: int, new: Term) -> Term:
+    places = count()
+    return x.map(lambda child: new if next(places) == place else child)
+
+
+def turned(table: Mapping[str, str], x: Term) -> list[Term]:
+    """An inequality with the relation that the table puts in its place."""
+    return [Apply(table[x.op], x.args)] if is_a(x, "<", "<=", ">", ">=") else []
 
 
 def shifted(x: Term) -> list[Term]:

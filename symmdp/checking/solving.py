@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from symmdp.algebra import to_term
 from symmdp.algebra.conditions import MIRRORED
@@ -10,7 +11,7 @@ from symmdp.checking.chains import has_quantity, is_simple
 from symmdp.checking.judge import Judge, statements, vocabulary_of
 from symmdp.checking.lines import Claim
 from symmdp.checking.mistakes import MISTAKES
-from symmdp.checking.repairs import variants
+from symmdp.checking.repairs import turned, variants
 from symmdp.checking.rounding import exactly, tolerance
 from symmdp.checking.verdicts import Judgement, Undecided, gravest
 from symmdp.errors import InputError
@@ -18,7 +19,6 @@ from symmdp.model import MDP
 from symmdp.syntax import parse
 from symmdp.syntax.grammar import is_statement
 from symmdp.syntax.term import (
-    Apply,
     Sym,
     Term,
     Words,
@@ -88,7 +88,7 @@ class SolvingJudge:
         self.wrong.append((x, number))
         judgement = Judgement("wrong", counterexample=self.counterexample(x))
         for name, table in (("flipped-inequality", MIRRORED), ("wrong-boundary", OTHER_BOUNDARY)):
-            for repaired in variants(stated, lambda y, table=table: turned(y, table)):  # type: ignore[misc]
+            for repaired in variants(stated, partial(turned, table)):
                 if self.same(self.written_out(repaired), self.condition):
                     return replace(judgement, mistake=MISTAKES[name], repaired=repaired)
         return judgement
@@ -119,10 +119,6 @@ def is_solved(x: Term) -> bool:
     return is_simple(x) and all(
         not set.intersection(*map(free_symbols, link.children)) for link in operands(x, "and")
     )
-
-
-def turned(x: Term, table: dict[str, str]) -> list[Term]:
-    return [Apply(table[x.op], x.args)] if is_a(x, *OTHER_BOUNDARY) else []
 
 
 def rounded_bounds(stated: Term) -> Iterator[tuple[Term, Fraction]]:

@@ -1,6 +1,6 @@
 """Checking a hand derivation."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from importlib import import_module
 from itertools import groupby
@@ -13,9 +13,10 @@ from symmdp.checking.report import Check, CheckedLine
 from symmdp.checking.solving import SolvingJudge
 from symmdp.checking.verdicts import Judgement, Undecided, gravest
 from symmdp.errors import InputError, LimitError
+from symmdp.explain.working import listed
 from symmdp.model import MDP
 from symmdp.progress import tracked
-from symmdp.syntax.term import Quantity, Term, Words
+from symmdp.syntax.term import Quantity
 
 MAX_WORKING = 2_000_000  # characters
 
@@ -138,11 +139,6 @@ def asked_for(mdp: MDP, x: Quantity) -> list[Quantity]:
         for key, each in found
         if key not in mdp.terminal and (x.kind != "pi" or len(mdp.actions(key)) > 1)
     ]
-
-
-def listed(xs: Sequence[Term]) -> Words:
-    words: list[str | Term] = [part for x in xs[:8] for part in (", ", x)][1:]
-    return (*words, f" and {len(xs) - 8} more") if len(xs) > 8 else tuple(words)
 
 
 def solved(mdp: MDP, text: str, condition: str) -> Check:

@@ -1,6 +1,7 @@
 """The words that belong to an MDP: its quantities, its probabilities and rewards, and expectations."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,17 +11,11 @@ from symmdp.syntax.cursor import Cursor
 from symmdp.syntax.events import events
 from symmdp.syntax.kinds import KINDS
 from symmdp.syntax.quantities import DYNAMICS, Labels, marks, policy_named, script, scripted, with_arguments
-from symmdp.syntax.term import (
-    GIVEN,
-    INFINITY,
-    Apply,
-    Name,
-    Quantity,
-    Sym,
-)
+from symmdp.syntax.term import GIVEN, INFINITY, Apply, Binder, Name, Quantity, Sym, Term
 from symmdp.syntax.vocabulary import GENERAL
 
 INFINITIES = "oo", "inf", "infty", "infinity"
+DRAWN = re.compile(r"(a'?|s')(?: ?[≈~] ?([^( ]+) ?(?:\((?:[^|]*\|)?(.*)\))?)?")
 OF_THE_POLICY = re.compile(r"[_^](?:π|pi|\{(?:π|pi)\})")
 
 
@@ -54,14 +49,26 @@ class ModelWords(Cursor):
         return bool(args)
 
     def expectation(self, end: int) -> bool:
-        if not self.vocabulary.general:
+        if not self.vocabulary.general and (self.vocabulary.open or "E" in self.vocabulary.symbols):
             return False
         mark, end = script(self.text, end + 1) if self.text[end : end + 1] in ("_", "^") else ("", end)
+        if drawn := DRAWN.fullmatch(mark):
+            self.emit("BINDER", self.mean_over(*drawn.groups()), end)
+            return True
+        if not self.vocabulary.general:
+            raise InputError("with a model, write an expectation as a sum over the next states")
         policy = policy_named(mark, self.vocabulary) if mark else ""
         if policy is None or not self.bracket(end):
             return False
         self.emit("FUNCTION", partial(Apply, f"E_{policy}" if policy else "E"), end)
         return True
+
+    def mean_over(self, letter: str, source: str | None, given: str | None) -> Callable[[Term], Term]:
+        """E_{a∼π(·|s)} and E_{s'∼P(·|s,a)} as sums. Where less is written, the rest goes without saying."""
+        usual = ("π", "s" + letter[1:]) if letter[0] == "a" else ("P", "s, a")
+        self.bound.add(letter)
+        weight = self.inner(f"{source or usual[0]}({letter} | {given or usual[1]})")
+        return lambda body: Binder("sum", Sym(letter), (), weight * body)
 
     def quantity(self, kind: str, start: int, is_symbol: bool) -> bool:
         """Take a quantity. Where its letter is also a symbol, it must be one beyond doubt."""

@@ -23,7 +23,7 @@ from symmdp.checking.general.language import (
     under,
 )
 from symmdp.checking.verdicts import Undecided
-from symmdp.proof.language import ACTIONS, NATURALS, STATES, UNDERSTOOD, fresh
+from symmdp.proof.language import NATURALS, STATES, UNDERSTOOD, fresh
 from symmdp.syntax import to_text
 from symmdp.syntax.term import (
     GIVEN,
@@ -79,8 +79,6 @@ class Convention:
                 return self._binder(x)
             case Quantity():
                 return self._quantity(x)
-            case Apply("*", args) if any(is_a(arg, "E_") for arg in args):
-                return self._mean_over(args)
             case Apply("norm", (body,)):
                 return over("max", STATES, lambda s: apply("abs", self(_at(body, s))), body)
             case Apply(op) if op in (*ARITHMETIC, *LOGIC):
@@ -197,20 +195,6 @@ class Convention:
                 return apply("R", *args)
         raise _unknown(x)
 
-    def _mean_over(self, factors: tuple[Term, ...]) -> Term:
-        """E_{a∼π}[…] and E_{s'}[…], which are taken from the state s."""
-        i = next(i for i, factor in enumerate(factors) if is_a(factor, "E_"))
-        (below,), body, s = factors[i].children, joined("*", factors[i + 1 :]), Sym("s")
-        variable, *source = below.args if is_a(below, "~") else (below,)
-        if variable == Sym("a") and all(isinstance(x, Quantity) and x.kind == "pi" for x in source):
-            policy = source[0].policy if source and isinstance(source[0], Quantity) else None
-            mean = Binder("sum", Sym("a"), (ACTIONS,), Quantity("pi", (s, variable), policy) * self(body))
-        elif variable == Sym("s'"):
-            mean = Binder("sum", Sym("s'"), (STATES,), chance(variable, s, Sym("a")) * self(body))
-        else:
-            raise _unknown(factors[i])
-        return joined("*", [*map(self, factors[:i]), mean])
-
 
 def _at(x: Term, s: Term) -> Term:
     """A vector of values, in one state."""
@@ -249,7 +233,7 @@ def conventions(x: Term) -> Iterator[Convention]:
         return [False, True][: 1 + matters]
 
     quantities = [part for part in parts if isinstance(part, Quantity)]
-    marks = {q.policy or (q.kind == "pi" and "pi") for q in quantities} | {has("E_pi", "P_pi", "E_") and "pi"}
+    marks = {q.policy or (q.kind == "pi" and "pi") for q in quantities} | {has("E_pi", "P_pi") and "pi"}
     policies = ["pi"] if "pi" in marks else ["*", "pi"] if quantities or has("E", "P", "delta_") else ["pi"]
     returns = has("G_") or Sym("G") in parts or Sym("R") in parts or (has("R_") and has("r_"))
     for choice in product(

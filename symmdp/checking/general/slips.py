@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
+from symmdp.algebra.conditions import MIRRORED
 from symmdp.checking.general.language import GAMMA
 from symmdp.checking.mistakes import MISTAKES
-from symmdp.checking.repairs import MAX_REPAIRS, flipped_signs, shifted, shifted_limits, variants
+from symmdp.checking.repairs import MAX_REPAIRS, flipped_signs, shifted, shifted_limits, turned, variants
 from symmdp.checking.verdicts import Mistake
 from symmdp.proof.reading import read
 from symmdp.syntax.term import Apply, Binder, Quantity, Sym, Term, is_a, joined, operands, subterms
-
-OPPOSITE = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def repairs(statement: Term) -> Iterator[tuple[Mistake, Term]]:
@@ -24,7 +24,7 @@ def repairs(statement: Term) -> Iterator[tuple[Mistake, Term]]:
         "same-state": _in_the_next_state,
         "max-for-expectation": _mean_for_max,
         "expectation-for-max": _max_for_mean,
-        "flipped-inequality": lambda x: [Apply(OPPOSITE[x.op], x.args)] if is_a(x, *OPPOSITE) else [],
+        "flipped-inequality": partial(turned, MIRRORED),
     }
     kinds = [("off-by-one", shifted_limits(statement))]
     kinds += [(name, variants(statement, change)) for name, change in changes.items()]
