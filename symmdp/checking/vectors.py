@@ -1,5 +1,6 @@
 """Statements about vectors and matrices, entry by entry. V, r, P and I are the model's own."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import TypeGuard
@@ -43,6 +44,8 @@ def entrywise(statement: Term, expansion: Expansion) -> list[Term]:
         default=0,
     )
     states = ongoing if size == len(ongoing) else mdp.states
+    if is_vector(x) and is_listed(statement.args[1]) and is_out_of_order([*map(mdp.label, states)]):
+        raise InputError("the states could be in two orders; name each one, as in V = {1: 0.5, 2: 3}")
     try:
         left, right = (entries(Matrices(expansion, states, letters)(side)) for side in statement.args)
     except (Refuted, Unknown) as error:
@@ -53,6 +56,16 @@ def entrywise(statement: Term, expansion: Expansion) -> list[Term]:
     if shapes[0] != shapes[1] and not (1 in shapes[0] and shapes[0] == shapes[1][::-1]):
         raise InputError("the two sides differ in shape: {} × {}, and {} × {}".format(*shapes[0], *shapes[1]))
     return [apply(statement.op, *pair) for pair in zip(sum(left, []), sum(right, []), strict=True)]
+
+
+def is_listed(x: Term) -> bool:
+    return is_a(x, "tuple") or (is_a(x, "matrix") and len(x.args) == 1)
+
+
+def is_out_of_order(labels: list[str]) -> bool:
+    """Whether the states are numbers, which the model does not have in ascending order."""
+    numbers = [int(label) for label in labels if re.fullmatch("[-+]?[0-9]{1,9}", label)]
+    return len(numbers) == len(labels) and numbers != sorted(numbers)
 
 
 def labelled(vector: Quantity, pair: Term, expansion: Expansion) -> tuple[Term, Term]:
