@@ -25,7 +25,7 @@ from harness import SYMMDP, compare, import_sympy, process, random_rows, shown
 import symmdp as sm
 
 SIZES = (6, 60)
-SEED = 4409
+SEED = 7121
 
 
 def write_models(n: int) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import symmdp as sm
-from symmdp.answers.floats import Approximation
-from symmdp.answers.plan import Plan
+from symmdp.answers.algorithms.floats import Approximation
+from symmdp.answers.algorithms.plan import Plan
 from symmdp.cli import app
 from symmdp.display import Display
 from symmdp.syntax.kinds import KINDS

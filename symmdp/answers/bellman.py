@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from symmdp.algebra import to_sympy
-from symmdp.answers.analysis import Analysis
+from symmdp.answers.extensions.analysis import Analysis
 from symmdp.answers.tables import under
 from symmdp.answers.topics import entries
 from symmdp.errors import InputError, LimitError
@@ -18,8 +18,8 @@ from symmdp.formats import describe
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve, state_of
 from symmdp.proof.arithmetic import follows
+from symmdp.proof.certificates.definitions import definition
 from symmdp.proof.context import Context
-from symmdp.proof.definitions import definition
 from symmdp.proof.verdict import Finding, judge, worst
 from symmdp.render.document import Block, Equations, Heading, Line, Paragraph, equations
 from symmdp.solve.values import chain_of

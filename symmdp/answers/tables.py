@@ -26,7 +26,7 @@ def solution(mdp: MDP, *quantities: str, method: str | None = None, tolerance: f
     """A worked solution, as the command line prints it. With no quantity, it is for every state's value."""
     asked = [read(mdp, text) for text in quantities] or usual_questions(mdp)
     if tolerance is not None:
-        from symmdp.answers.floats import approximate
+        from symmdp.answers.algorithms.floats import approximate
 
         if quantities[1:] or method:
             raise InputError(
@@ -60,11 +60,11 @@ def value(mdp: MDP, policy: Any = None, tolerance: float | None = None) -> Any:
     ((52*gamma + 95)/(25 - 3*gamma**2), 14180/2257, 'verified')
     """
     if tolerance is not None:
-        from symmdp.answers.floats import approximate
+        from symmdp.answers.algorithms.floats import approximate
 
         return approximate(*under(mdp, policy, "V"), tolerance)
     if isinstance(policy, list):
-        from symmdp.answers.schedule import follow
+        from symmdp.answers.algorithms.schedule import follow
 
         return follow(mdp, policy)
     return Table(*under(mdp, policy, "V"))

@@ -15,12 +15,14 @@ from symmdp.syntax.term import Name, Quantity
 TOPICS = {
     "r": "rewards",
     **dict.fromkeys(["G", "G_min", "G_max"], "returns"),
-    **dict.fromkeys(["gain", "bias", "stationary", "duration"], "averages"),
-    "gain*": "optimal",
-    "period": "classes",
-    **dict.fromkeys(["b", "Pr"], "events"),
-    "Var": "variance",
-    **dict.fromkeys(["occupancy*", "bias*", "stationary*", "duration*", "period*", "Var*"], "followed"),
+    **dict.fromkeys(["gain", "bias", "stationary", "duration"], "extensions.averages"),
+    "gain*": "optimality.optimal",
+    "period": "extensions.classes",
+    **dict.fromkeys(["b", "Pr"], "extensions.events"),
+    "Var": "extensions.variance",
+    **dict.fromkeys(
+        ["occupancy*", "bias*", "stationary*", "duration*", "period*", "Var*"], "optimality.followed"
+    ),
 }
 FULLY_OBSERVED = ("The optimal values and actions of states are those of the fully observed model.",)
 
@@ -46,9 +48,15 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
 
 def _topic(mdp: MDP, resolved: Quantity) -> str:
     if resolved.kind == "J" and (resolved.args or is_best_in_the_dark(mdp, resolved)):
-        return "pomdp"
+        return "extensions.pomdp"
     starred = resolved.kind + "*" * (resolved.policy == "*")
-    usual = "horizon" if resolved.steps is not None else "optimal" if resolved.policy == "*" else "values"
+    usual = (
+        "algorithms.horizon"
+        if resolved.steps is not None
+        else "optimality.optimal"
+        if resolved.policy == "*"
+        else "values"
+    )
     return TOPICS.get(starred) or TOPICS.get(resolved.kind, usual)
 
 

@@ -7,10 +7,10 @@ from symmdp.answers.answer import Answer
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve, steps_of
+from symmdp.proof.certificates.values import Confirmed, check_value, equations_for
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.values import Confirmed, check_value, equations_for
 from symmdp.proof.verdict import judge
-from symmdp.solve.horizon import states_with_values
+from symmdp.solve.algorithms.horizon import states_with_values
 from symmdp.solve.values import chain_of, pieces, values_of
 from symmdp.syntax import to_text
 from symmdp.syntax.term import Quantity, Term

@@ -13,8 +13,8 @@ from symmdp.formats.derivations import derivation_from, saved_field
 from symmdp.formats.files import VERSION, Source
 from symmdp.model import MDP
 from symmdp.proof.arithmetic import does_follow, follows
+from symmdp.proof.certificates.definitions import definition
 from symmdp.proof.context import Context
-from symmdp.proof.definitions import definition
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding, Verdict, judge, worst
 from symmdp.render.document import Block, Document, Equations, Line, Paragraph

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from symmdp.answers.attaining import attains
+from symmdp.answers.optimality.attaining import attains
 from symmdp.checking.expansion import Expansion, name_of
 from symmdp.checking.verdicts import Judgement, Undecided
 from symmdp.errors import InputError

@@ -10,7 +10,7 @@ from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.quantities import names, state_of
-from symmdp.proof.definitions import definition
+from symmdp.proof.certificates.definitions import definition
 from symmdp.proof.verdict import Refuted, Unknown
 from symmdp.syntax.term import Apply, Quantity, Term, equation, joined, subterms
 

@@ -18,8 +18,8 @@ from symmdp.explain.system import Forms, idle, is_state_value, leading_to, needs
 from symmdp.explain.working import Working, listed
 from symmdp.model.certificate import LongRun, pack
 from symmdp.model.quantities import names, state_of
+from symmdp.proof.certificates.longrun import able_to_reach
 from symmdp.proof.derivation import Step
-from symmdp.proof.longrun import able_to_reach
 from symmdp.solve.chain import Chain
 from symmdp.solve.longrun import ONE, ZERO, chain_at, closed_classes, phases, until
 from symmdp.solve.values import swings, values_of

@@ -3,8 +3,17 @@
 from collections.abc import Callable
 
 from symmdp.errors import InputError
-from symmdp.proof import averages, chance_rules, classes, dynamics, model_rules, optimal_rule, returns, rules
+from symmdp.proof import rules
 from symmdp.proof.arithmetic import does_follow
+from symmdp.proof.certificates import (
+    averages,
+    chance_rules,
+    classes,
+    dynamics,
+    model_rules,
+    optimal_rule,
+    returns,
+)
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import conjuncts

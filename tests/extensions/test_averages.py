@@ -9,11 +9,11 @@ import sympy as sp
 import symmdp as sm
 from symmdp.algebra import Rational
 from symmdp.model.certificate import Class, Structure
-from symmdp.proof.averages import Averages
-from symmdp.proof.classes import check_structures
-from symmdp.proof.rows import system
+from symmdp.proof.certificates.averages import Averages
+from symmdp.proof.certificates.classes import check_structures
+from symmdp.proof.certificates.rows import system
 from symmdp.proof.verdict import judge
-from symmdp.solve.averages import endings_of, runs_of
+from symmdp.solve.extensions.averages import endings_of, runs_of
 from symmdp.syntax.term import equation
 from tests.extensions.reference import exact, random_model
 

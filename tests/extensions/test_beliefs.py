@@ -10,10 +10,10 @@ from scipy.optimize import linprog
 import symmdp as sm
 from symmdp.algebra import Rational
 from symmdp.algebra.dominance import Pruning, prune
-from symmdp.proof.events import check_chance
-from symmdp.proof.pomdp import check_by_beliefs, check_by_vectors
+from symmdp.proof.certificates.events import check_chance
+from symmdp.proof.certificates.pomdp import check_by_beliefs, check_by_vectors
 from symmdp.proof.verdict import judge
-from symmdp.solve import pomdp
+from symmdp.solve.extensions import pomdp
 from tests.extensions.reference import exact, random_model
 
 TIGER = sm.load("tiger")

@@ -5,9 +5,9 @@ from scipy.linalg import solve_discrete_are, solve_discrete_lyapunov
 
 import symmdp as sm
 from symmdp.algebra.dense import scaled
-from symmdp.proof.control import check_cost, check_recursion, check_steady
+from symmdp.proof.certificates.control import check_cost, check_recursion, check_steady
 from symmdp.proof.verdict import judge
-from symmdp.solve.control import lyapunov, recursion, steady
+from symmdp.solve.extensions.control import lyapunov, recursion, steady
 from symmdp.syntax import parse
 
 UNIT = sm.LinearQuadratic(A=1, B=1, Q=1, R=1)

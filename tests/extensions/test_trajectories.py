@@ -5,10 +5,10 @@ import pytest
 import sympy as sp
 
 import symmdp as sm
-from symmdp.proof.chance_rules import check_probability
-from symmdp.proof.variance import check_moments, check_variance
+from symmdp.proof.certificates.chance_rules import check_probability
+from symmdp.proof.certificates.variance import check_moments, check_variance
 from symmdp.proof.verdict import judge
-from symmdp.solve.variance import unbounded
+from symmdp.solve.extensions.variance import unbounded
 from tests.extensions.reference import episodes, exact, random_model, returns
 
 ARMS = {"left": "1/4", "right": {5: "1/10", 0: "9/10"}}

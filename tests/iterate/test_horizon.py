@@ -7,7 +7,7 @@ import sympy
 
 import symmdp as sm
 from symmdp.algebra import Rational
-from symmdp.solve import horizon
+from symmdp.solve.algorithms import horizon
 from symmdp.syntax.term import apply, equation, term
 from tests.iterate.small import END, RACECAR, actions, mean, random_rows, recursion
 

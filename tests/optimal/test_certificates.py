@@ -8,10 +8,10 @@ import pytest
 import symmdp as sm
 from symmdp.algebra import Rational, Span, Vector
 from symmdp.model.certificate import Optimum
-from symmdp.proof.optimal import Optimality
+from symmdp.proof.certificates.optimal import Optimality
 from symmdp.proof.verdict import judge
-from symmdp.solve import choices, criteria
-from symmdp.solve.optimal import actions, optimum
+from symmdp.solve.optimality import choices, criteria
+from symmdp.solve.optimality.optimal import actions, optimum
 from symmdp.syntax import parse, parse_quantity, to_text
 from symmdp.syntax.term import joined
 from tests.optimal.reference import random_rows

@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 import symmdp as sm
-from symmdp.answers.attaining import attains
+from symmdp.answers.optimality.attaining import attains
 from tests.optimal import reference
 from tests.optimal.reference import END, close, numbers, random_rows
 

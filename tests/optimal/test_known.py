@@ -9,10 +9,10 @@ from sympy import Rational, nan, oo, sqrt
 
 import symmdp as sm
 from symmdp.algebra import Region
-from symmdp.answers import attaining
-from symmdp.answers.attaining import attains
+from symmdp.answers.optimality import attaining
+from symmdp.answers.optimality.attaining import attains
 from symmdp.cli import main
-from symmdp.solve import breakpoints
+from symmdp.solve.optimality import breakpoints
 
 gamma, p, r = sympy.symbols("gamma p r")
 

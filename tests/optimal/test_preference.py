@@ -8,7 +8,7 @@ from sympy import Rational, sqrt
 
 import symmdp as sm
 from symmdp.cli import main
-from symmdp.proof.preference import check_best, check_comparison
+from symmdp.proof.certificates.preference import check_best, check_comparison
 from symmdp.proof.verdict import judge
 from symmdp.syntax import parse
 from tests.optimal import reference

@@ -5,8 +5,8 @@ import pytest
 import symmdp as sm
 from symmdp.algebra import Rational, Vector
 from symmdp.explain.certified import certified
+from symmdp.proof.certificates.values import Confirmed, equations_for
 from symmdp.proof.derivation import Derivation, Step
-from symmdp.proof.values import Confirmed, equations_for
 from symmdp.proof.verdict import judge
 from symmdp.solve import values
 from symmdp.syntax import parse

@@ -24,7 +24,7 @@ from symmdp.exams.grading.rulings import (
 from symmdp.exams.grading.typed import statements_about
 from symmdp.exams.keys import LINE, Expected, Part, exact_text
 from symmdp.model.quantities import resolve
-from symmdp.proof.iteration import update
+from symmdp.proof.certificates.iteration import update
 from symmdp.syntax import to_text
 from symmdp.syntax.term import Apply, Quantity, Term, equation, is_a, substitute, term
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symmdp.algebra import Rational
-from symmdp.answers.choice import Choice
+from symmdp.answers.optimality.choice import Choice
 from symmdp.answers.topics import answer
 from symmdp.errors import InputError
 from symmdp.exams.writing.chance import Chance

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from symmdp.answers.iteration import policy_evaluation, value_iteration
-from symmdp.answers.sweeps import Sweeps
-from symmdp.answers.tabular import names_cell, value_cell
+from symmdp.answers.algorithms.iteration import policy_evaluation, value_iteration
+from symmdp.answers.algorithms.sweeps import Sweeps
+from symmdp.answers.algorithms.tabular import names_cell, value_cell
 from symmdp.checking import MISTAKES, Mistake
 from symmdp.checking.truth import Setting
 from symmdp.exams.keys import Expected, WrongAnswer

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from symmdp.algebra import Real, Span, real_to_term, to_term
 from symmdp.algebra.spans import spans
-from symmdp.answers.choice import Choice
+from symmdp.answers.optimality.choice import Choice
 from symmdp.answers.topics import answer
 from symmdp.checking import MISTAKES
 from symmdp.checking.expansion import Expansion

@@ -16,7 +16,7 @@ from statistics import median_low
 from typing import Any
 
 from symmdp.algebra import Span
-from symmdp.answers.choice import Choice
+from symmdp.answers.optimality.choice import Choice
 from symmdp.answers.topics import answer
 from symmdp.errors import InputError
 from symmdp.exams.writing.chance import Chance

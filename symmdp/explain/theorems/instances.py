@@ -13,9 +13,9 @@ from symmdp.explain.theorems.setting import ENDS_AT_ZERO
 from symmdp.explain.theorems.sources import with_values
 from symmdp.model import MDP
 from symmdp.proof.arithmetic import does_follow
+from symmdp.proof.certificates.dynamics import dynamics, reward_range
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
-from symmdp.proof.dynamics import dynamics, reward_range
 from symmdp.proof.language import FIXED_SETS, conjuncts, fresh, instance, is_expectation, is_function
 from symmdp.proof.reading import read
 from symmdp.proof.verdict import judge

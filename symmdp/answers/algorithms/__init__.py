@@ -1,0 +1,1 @@
+"""Finite horizons, iteration, floats and sampling."""

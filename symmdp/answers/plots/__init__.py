@@ -1,0 +1,1 @@
+"""Choosing and drawing the picture of a model or a result."""

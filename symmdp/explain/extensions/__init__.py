@@ -1,0 +1,1 @@
+"""Beyond the basic model: the long run, beliefs, trajectories and control."""

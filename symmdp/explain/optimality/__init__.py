@@ -1,0 +1,1 @@
+"""Optimal policies, at a point and by region."""

@@ -1,0 +1,1 @@
+"""What the checker can confirm about a model. It reads the model's rows as written."""
