@@ -1,4 +1,4 @@
-"""Reading and judging a line, against SymPy's parse_latex and simplify, and how the time grows with length."""
+"""Reading and judging a line, against SymPy's parse_latex and simplify, and the time for many lines."""
 
 import random
 

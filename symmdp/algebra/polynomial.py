@@ -47,6 +47,8 @@ def rename(poly: Polynomial, old: Names, new: Names) -> Polynomial:
         return constant(new, poly.leading_coefficient())
     if len(old) == 1 and poly.degree() == 1:
         return _context(new).gen(new.index(old[0])) * poly[1] + poly[0]
+    if poly.is_constant():
+        return constant(new, poly.leading_coefficient() if poly else 0)
     places = [old.index(name) if name in old else None for name in new]
     moved = {tuple(0 if i is None else powers[i] for i in places): c for powers, c in monomials(poly).items()}
     return build(new, moved)

@@ -105,6 +105,15 @@ class Name(Term):
 class Apply(Term):
     op: str
     args: tuple[Term, ...] = ()
+    _hash: int = field(default=0, init=False, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        if not self._hash:
+            object.__setattr__(self, "_hash", hash((self.op, self.args)))
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Apply, (self.op, self.args)  # without the hash, which differs between processes
 
     @property
     def children(self) -> tuple[Term, ...]:
@@ -209,21 +218,23 @@ def matrix(rows: Iterable[Iterable[Operand]]) -> Apply:
 
 
 def subterms(x: Term) -> Iterator[Term]:
-    yield x
-    for child in x.children:
-        yield from subterms(child)
+    waiting = [x]
+    while waiting:
+        yield (x := waiting.pop())
+        waiting += x.children[::-1]
 
 
 def free_symbols(x: Term) -> set[Sym]:
-    if isinstance(x, Sym):
-        return {x}
-    if isinstance(x, Binder):
-        return (free_symbols(x.body) - {x.variable}).union(*map(free_symbols, x.bounds))
-    if isinstance(x, Apply) and x.op == "root":
-        return set()
     found: set[Sym] = set()
-    for child in x.children:
-        found |= free_symbols(child)
+    waiting = [x]
+    for part in waiting:
+        if isinstance(part, Sym):
+            found.add(part)
+        elif isinstance(part, Binder):
+            found |= free_symbols(part.body) - {part.variable}
+            waiting += part.bounds
+        elif not (isinstance(part, Apply) and part.op == "root"):
+            waiting += part.children
     return found
 
 
