@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
-from functools import lru_cache
 from math import prod
 from operator import getitem
 from typing import Any, TypeAlias
@@ -126,7 +125,6 @@ def parts(x: Exact, names: Names) -> tuple[Polynomial, Polynomial]:
 
 
 @cache
-@lru_cache(4096)
 def variable(name: str) -> RationalFunction:
     return RationalFunction((name,), build((name,), {(1,): 1}), constant((name,), 1))
 
