@@ -48,9 +48,9 @@ class Verification(Display):
             return Document(("What the file states",), (*_checked_part(proof), *verdict(proof)))
         lines = tuple(Line(quantity, (finding.verdict,)) for quantity, finding in self.answers)
         blocks: list[Block] = [Equations(lines)]
-        for each in self.derivations:
+        for number, each in enumerate(self.derivations, 1):  # not by title, which could say anything
             given = (", supposing ", joined("and", each.hypotheses)) if each.hypotheses else ()
-            blocks.append(Paragraph((*each.title, f": the working is {each.verdict}", *given, ".")))
+            blocks.append(Paragraph((f"Derivation {number} is {each.verdict}", *given, ".")))
         return Document((), (*blocks, status(self.finding)))
 
     def data(self) -> dict[str, Any]:

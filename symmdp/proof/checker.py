@@ -14,6 +14,7 @@ from symmdp.proof.certificates import (
     optimal_rule,
     returns,
 )
+from symmdp.proof.certificates.finite import require_finite
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation, Step
 from symmdp.proof.language import conjuncts
@@ -97,9 +98,10 @@ def _apply(context: Context, step: Step) -> None:
     _require_plain_names(step.statement, *step.witness)
     for premise in step.premises:
         _require_established(context, premise, "it rests on what is neither a hypothesis nor established")
+    require_finite(context, *(x for x in conjuncts(*step.premises) if x in context.assumptions))
     if step.rule in LOGIC:
         shown = step.statement.children[1] if step.rule == "assume" else step.statement
-        model_rules.require_finite(context, *(x for x in conjuncts(shown) if x not in context.facts))
+        require_finite(context, *(x for x in conjuncts(shown) if x not in context.facts))
     RULES[step.rule](context, step)
 
 

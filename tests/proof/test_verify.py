@@ -135,3 +135,12 @@ def test_odd_labels_read_back(label):
     mdp = sm.MDP([(label, "go", "B", 1, 1), ("B", "go", label, 1, 0)])
     data = json.loads(json.dumps(derivation_data(sm.value(mdp).derivation)))
     assert derivation_from(data, mdp).verdict == "verified"
+
+
+def test_the_title_of_some_working_is_not_vouched_for(tmp_path):
+    path = tmp_path / "saved.json"
+    data = saved(sm.solution(sm.load("cyclic"), "V(S0)"))
+    data["derivations"][0]["title"] = "V(S0) = 999"
+    path.write_text(json.dumps(data))
+    shown = sm.verify(path).export("text")
+    assert "Derivation 1 is verified" in shown and "999" not in shown

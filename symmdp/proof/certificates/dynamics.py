@@ -3,6 +3,7 @@
 from symmdp.algebra import Exact, Rational, to_term
 from symmdp.model import MDP
 from symmdp.proof.arithmetic import follows
+from symmdp.proof.certificates.finite import require_finite
 from symmdp.proof.certificates.model_rules import model_of
 from symmdp.proof.certificates.rows import moves
 from symmdp.proof.context import Context
@@ -33,6 +34,7 @@ def reward_range(mdp: MDP) -> tuple[Term, Term]:
 def dynamics(context: Context, step: Step) -> None:
     """The statement follows from the range of the rewards, and from each row being a distribution."""
     mdp = model_of(context)
+    require_finite(context, step.statement)
     total = "<= 1" if can_end(mdp) else "= 1"
     facts = [
         "forall t: b <= R_t <= c",

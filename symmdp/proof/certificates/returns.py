@@ -21,6 +21,7 @@ from symmdp.algebra import (
 from symmdp.model import MDP
 from symmdp.model.quantities import resolve, sequence_of
 from symmdp.proof.arithmetic import follows
+from symmdp.proof.certificates.finite import require_finite
 from symmdp.proof.certificates.model_rules import model_of, stated
 from symmdp.proof.certificates.rows import moves
 from symmdp.proof.context import Context
@@ -48,6 +49,7 @@ Chance = tuple[Exact, Exact]  # a value, and the probability of a move that give
 def returns(context: Context, step: Step) -> None:
     """The statement gives a return or a bound. For a bound, the witnesses are R and W."""
     for quantity, claimed in stated(step.statement):
+        require_finite(context, claimed)
         if quantity.kind == "G":
             _sequence(context, step, quantity, claimed)
         elif quantity.kind in ("G_min", "G_max") and len(step.witness) == 2:
