@@ -64,3 +64,7 @@ def test_an_infinite_value_does_not_cancel_in_a_hypothesis(line):
 def test_an_infinite_value_does_not_cancel_in_a_return():
     line = "G(1) = 1 + V(A) - V(A)", "return"
     assert (verdict(model(LOOP), line), verdict(model(EXIT), line)) == ("unknown", "verified")
+
+
+def test_a_variable_state_has_no_equation_of_its_own():
+    assert verdict(model(EXIT, "1/2"), ("V(s) = 1", "definition")) == "refuted"
