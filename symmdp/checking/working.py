@@ -15,6 +15,7 @@ from symmdp.checking.verdicts import Judgement, Undecided, gravest
 from symmdp.errors import InputError, LimitError
 from symmdp.explain.working import listed
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.progress import tracked
 from symmdp.syntax.term import Quantity
 
@@ -22,14 +23,19 @@ MAX_WORKING = 2_000_000  # characters
 
 
 def check(
-    mdp: MDP | None, text: str, *, ask: str | None = None, solving: str | None = None, hint: bool = False
+    mdp: MDP | LinearQuadratic | None,
+    text: str,
+    *,
+    ask: str | None = None,
+    solving: str | None = None,
+    hint: bool = False,
 ) -> Check:
     """Check a hand derivation line by line.
 
     Parameters
     ----------
     mdp
-        The model, or None for statements about every MDP.
+        The model, a linear-quadratic system, or None for statements about every MDP.
     text
         The working, as plain text, Unicode or LaTeX, with any prose.
     ask
@@ -46,7 +52,7 @@ def check(
     >>> [(line.verdict, line.mistake) for line in report.lines]
     [('wrong', 'dropped-discount'), ('follows', None)]
     """
-    if not isinstance(text, str) or not isinstance(mdp, MDP | None):
+    if not isinstance(text, str) or not isinstance(mdp, MDP | LinearQuadratic | None):
         raise InputError("check takes a model, or None, and then the working as text")
     if len(text) > MAX_WORKING:
         raise LimitError(f"the working is longer than the limit of {MAX_WORKING:,} characters; split it up")
@@ -54,6 +60,10 @@ def check(
         raise InputError("give either a quantity to arrive at or a condition to solve, and with it a model")
     if mdp is None:
         report = in_general(text)
+    elif isinstance(mdp, LinearQuadratic):
+        if ask or solving:
+            raise InputError("ask and solving do not apply to a linear-quadratic system")
+        report = about_system(mdp, text)
     else:
         report = solved(mdp, text, solving) if solving else derived(mdp, text, ask)
     if not report.lines:
@@ -107,6 +117,11 @@ def link_by_link(judge: Callable[[Claim, int], Judgement]) -> Callable[[Line], I
 def in_general(text: str) -> Check:
     general = import_module("symmdp.checking.general")
     return Check(checked(read_lines(text, general.VOCABULARY), link_by_link(general.GeneralJudge().judge)))
+
+
+def about_system(system: LinearQuadratic, text: str) -> Check:
+    judge = import_module("symmdp.checking.control").ControlJudge(system)
+    return Check(checked(judge.read(text), link_by_link(judge.judge)))
 
 
 def derived(mdp: MDP, text: str, ask: str | None) -> Check:
