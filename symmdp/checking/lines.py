@@ -10,6 +10,7 @@ from symmdp.checking.abbreviations import Abbreviations
 from symmdp.checking.chains import LINKS, chains, composed, from_first, has_quantity, is_range, is_simple
 from symmdp.checking.page import VALUE, Row, rows, sub_rows
 from symmdp.checking.prose import CONDITIONAL, Part, arrows, parts
+from symmdp.checking.reasons import is_definite, reasons
 from symmdp.checking.remarks import RELATION, without_margin
 from symmdp.errors import InputError, LimitError
 from symmdp.syntax import TwoReadings, Vocabulary, parse, to_text
@@ -102,9 +103,20 @@ class Reader:
         if is_lasting or not stated:
             self.assumptions = superseded(self.assumptions, [*map(self.names.written_out, conditions)])
             shown, conditions = joined("and", [*conditions, shown]), []
-        claims = (claim for i, each in enumerate(stated) for claim in self.claims(*each, conditions, i))
+        claims = [claim for i, each in enumerate(stated) for claim in self.claims(*each, conditions, i)]
+        for i, x in enumerate(self.reasons_for(shown, row) if claims else (), len(stated)):
+            claims.append(Claim(x, x, claims[-1].given, i))
+            shown = joined("and", [shown, x])
         shown = Apply("=>", (joined("and", conditions), shown)) if conditions else shown
         return Line(row.number, row.text, shown, tuple(claims))
+
+    def reasons_for(self, statement: Term, row: Row) -> list[Term]:
+        """What the row's remarks claim. They are judged too, but no chain goes on from them."""
+        vocabulary = self.names.vocabulary
+        if self.conditions or vocabulary.general:
+            return []
+        found = (self.names.written_out(x) for text in sub_rows(row.text) for x in reasons(text, vocabulary))
+        return [x for x in found if is_definite(x, statement, vocabulary)]
 
     def parts_of(self, row: Row) -> list[Part]:
         self.folds = [*self.folds, *[self.given] * row.depth][: row.depth]

@@ -38,7 +38,8 @@ def parts(row: str, vocabulary: Vocabulary) -> Iterator[Part]:
         if prose or not RELATION.search(stretch):
             words += (chunk.strip(",.:;").lower() for chunk in chunks)
             continue
-        if not (found and REASONS.intersection(words)):
+        setting = words[-1:] == ["using"] and re.fullmatch(r"(\w+) ?= ?[\d./]+", stretch)
+        if not (found and REASONS.intersection(words)) or (setting and vocabulary.symbol(setting[1])):
             yield Part(tuple(words), stretch)
         words, found = [], True
 

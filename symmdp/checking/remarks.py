@@ -24,6 +24,9 @@ LABEL = re.compile(  # as in "= 5 (reward) + γV(S1)"
 )
 SPOKEN = {"plus": "+", "minus": "-", "times": "·", "divided by": "/"}
 SPOKEN_OPERATOR = re.compile(rf"(?<=[\d)α-ω] )(?:{'|'.join(SPOKEN)})(?= [\dα-ω])")
+SPOKEN_EQUALS = re.compile(  # as in "= 2/2, which equals 1"
+    r",? *(?:\\text\{)?,? ?\b(?:which|and this) (?:equals|is equal to|simplifies to)\b(?: ?\})?"
+)
 CONSEQUENCE = re.compile(
     r"[, ]*(?:and |which |this )?(?:so|hence|thus|therefore|gives|giving|means|implies)\b"
 )
@@ -87,6 +90,7 @@ def columns(row: str, vocabulary: Vocabulary) -> list[str]:
     row = LEADER.sub(GAP, TIE.sub(" ", undecorated(row.strip())))
     row = LABEL.sub(lambda label: " " if is_label(label, vocabulary) else label[0], row)
     row = SPOKEN_OPERATOR.sub(lambda word: SPOKEN[word[0]], row)
+    row = SPOKEN_EQUALS.sub(lambda words: " = " if is_link(words, vocabulary) else words[0], row)
     row = TEXT.sub(lambda text: GAP + text[0] if is_remark(text[1], vocabulary) else text[0], row)
     row = re.sub(
         r"\\begin\{(\w*matrix|d?cases|array)\}.*?\\end\{\1\}",
@@ -101,6 +105,18 @@ def is_label(found: re.Match[str], vocabulary: Vocabulary) -> bool:
     """Whether a bracket holds words about a term, and not the argument in V_2 (warm) = 1."""
     before = re.search(r"(?<!\S)[-\d.,]+$|[)α-ω]$", found.string[: found.start()][-40:])
     return bool(before) and has_prose(found[1] or found[2], vocabulary)
+
+
+def is_link(words: re.Match[str], vocabulary: Vocabulary) -> bool:
+    """Whether words stand between an equation and a formula, as they do not in "which equals the reward"."""
+    before = outside_brackets(words.string[: words.start()] + " ")
+    after = re.split(r"\b(?:at|if|when|since|because)\b", words.string[words.end() :])[0]
+    is_formula = after.strip() and not has_prose(plain(after), vocabulary)
+    clause = RELATION.split(before, maxsplit=1)[-1]
+    is_equation = set(RELATION.findall(before)) == {"="} and not re.search(
+        r"\b(at|if|for|when|with)\b", clause
+    )
+    return bool(is_formula) and is_equation and before.endswith(" ")
 
 
 def is_complete(text: str) -> bool:

@@ -10,6 +10,7 @@ from symmdp.syntax.brackets import outside_brackets, split
 from symmdp.syntax.cursor import Cursor
 from symmdp.syntax.events import events
 from symmdp.syntax.kinds import KINDS
+from symmdp.syntax.one_step import ADVICE, one_step
 from symmdp.syntax.quantities import DYNAMICS, Labels, marks, policy_named, script, scripted, with_arguments
 from symmdp.syntax.term import GIVEN, INFINITY, Apply, Binder, Name, Quantity, Sym, Term
 from symmdp.syntax.vocabulary import GENERAL
@@ -55,9 +56,15 @@ class ModelWords(Cursor):
         if drawn := DRAWN.fullmatch(mark):
             self.emit("BINDER", self.mean_over(*drawn.groups()), end)
             return True
-        if not self.vocabulary.general:
-            raise InputError("with a model, write an expectation as a sum over the next states")
         policy = policy_named(mark, self.vocabulary) if mark else ""
+        if not self.vocabulary.general:
+            if policy is None or not (bracket := self.bracket(end)):
+                raise InputError(ADVICE)
+            added = {"s'", "a", "r"} - self.bound
+            self.bound |= added
+            self.emit("ATOM", one_step(bracket[0], policy, self.inner), bracket[1])
+            self.bound -= added
+            return True
         if policy is None or not self.bracket(end):
             return False
         self.emit("FUNCTION", partial(Apply, f"E_{policy}" if policy else "E"), end)

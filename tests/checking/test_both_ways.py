@@ -41,6 +41,14 @@ def test_every_worked_solution_holds(seed, asked, data):
         assert all(line.verdict == "correct" or "≈" in line.read_as for line in lines)
 
 
+def test_two_algebraic_breakpoints_are_read_back():
+    mdp = model(random_rows(random.Random(600), "ab"))
+    worked = sm.solution(mdp, "pi*")
+    assert "There is another at" in worked.export("text")
+    for format in "text", "latex":
+        assert all(line.judgement.holds for line in sm.check(mdp, worked.export(format)).lines)
+
+
 SLIPS = {
     "dropped-discount": "{p}·({r} + V({t})) + {q}·({u} + γV({w}))",
     "dropped-reward": "{p}·γV({t}) + {q}·({u} + γV({w}))",

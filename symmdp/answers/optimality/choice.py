@@ -17,7 +17,6 @@ from symmdp.model.certificate import Tied
 from symmdp.model.quantities import action_set, names, state_of
 from symmdp.proof.verdict import Finding
 from symmdp.render.document import Block, Paragraph, equations
-from symmdp.render.model import listed
 from symmdp.render.policies import changes, is_long, roughly
 from symmdp.syntax import to_source
 from symmdp.syntax.term import Apply, Quantity, Sym, Term, Words, equation, joined
@@ -58,10 +57,10 @@ class Choice(Answer):
             return list(changes(self._parameter, self._on_intervals(), self.points))
         if not self.points and len(self._shown) == len(self.sets) and 0 < len(self.sets) <= MOST_ROWS:
             return None
-        notes: list[Words] = []
-        if points := listed(map(roughly, self.points), " and "):
-            opening = "There are breakpoints at " if self.points[1:] else "There is a breakpoint at "
-            notes.append((opening, self._parameter, " = ", *points, "."))
+        notes: list[Words] = [
+            (f"There is {'another' if i else 'a breakpoint'} at ", self._parameter, " = ", *roughly(x), ".")
+            for i, x in enumerate(self.points)
+        ]
         if (rest := len(self._shown) - MOST_ROWS) > 0:
             notes.insert(0, (f"… and {rest:,} more states, which JSON lists.",))
         shown = [equation(x, self.sets[x]) for x in self._shown][:MOST_ROWS]
