@@ -6,6 +6,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from symmdp.algebra import Exact, Rational, total
+from symmdp.algebra.dense import Matrix, identity
 from symmdp.proof.verdict import Refuted, Unknown, require
 from symmdp.syntax import to_text
 from symmdp.syntax.term import Apply, Term, apply, joined, term
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from symmdp.proof.normal import Normaliser
 
 MAX_MATRIX_POWER = 100
-Matrix = list[list[Exact]]
 
 
 def is_matrix(x: Term) -> bool:
@@ -61,12 +61,8 @@ def matrix_value(reader: Normaliser, x: Term) -> Matrix:
             base = matrix_value(reader, a)
             require(len(base) == len(base[0]), "a matrix that is not square is raised to a power")
             base = _inverse(reader, base) if (k := int(Rational(n))) < 0 else base
-            return reduce(_product, [base] * abs(k), _identity(len(base)))
+            return reduce(_product, [base] * abs(k), identity(len(base)))
     raise Unknown(f"{to_text(x)} is not a matrix that is written out")
-
-
-def _identity(n: int) -> Matrix:
-    return [[Rational(int(i == j)) for j in range(n)] for i in range(n)]
 
 
 def _sum(a: Matrix, b: Matrix) -> Matrix:
@@ -83,7 +79,7 @@ def _product(a: Matrix, b: Matrix) -> Matrix:
 def _inverse(reader: Normaliser, a: Matrix) -> Matrix:
     """Gauss–Jordan elimination. The result is right wherever the determinant is not 0."""
     n, determinant = len(a), Rational(1)
-    rows = [row + unit for row, unit in zip(a, _identity(n), strict=True)]
+    rows = [[*row, *unit] for row, unit in zip(a, identity(n), strict=True)]
     for j in range(n):
         if (i := next((i for i in range(j, n) if rows[i][j]), None)) is None:
             raise Refuted("the matrix has no inverse")
