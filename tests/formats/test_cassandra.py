@@ -92,7 +92,19 @@ def test_the_last_entry_for_a_cell_wins(entries):
         (PREAMBLE + "T: * : * 1/3 1/3 1/3", 4, "decimal such as"),
         (PREAMBLE + "T: * : * 0.3333 0.3333 0.3333", 4, "sum to 0.9999"),
         (PREAMBLE + "T: * : * 1.5 -0.5 0", 4, "negative"),
-        (PREAMBLE + "T: * : * 1 0\nR: * : * : * 1", 5, "a row of 3 numbers"),
+        (PREAMBLE + "T: * : * 1 0\nR: * : * : * 1", 4, "a row of 3 numbers, but the entry ends"),
+        (PREAMBLE + "T: *\n1 0 0\n0 0.9 0\n0 0 1", 6, "T: x : b sum to 0.9"),
+        (PREAMBLE + "T: * identity\nR: x : a 1 2\n\nR: y : a : a 1", 5, "a number for each state"),
+        (PREAMBLE + "T: * identity\nR: x : a : a : * 1", 5, "a colon too many"),
+        (PREAMBLE + "T: * : * 1, 0, 0", 4, "separated by spaces"),
+        (PREAMBLE + "T: * : * reset", 4, "the file gives none"),
+        (PREAMBLE + "T: x :", 4, "ends where the state"),
+        (PREAMBLE + "start: 1/3 1/3 1/3", 4, "decimal such as"),
+        (PREAMBLE + "start: 0.5", 4, "needs 3 probabilities"),
+        (PREAMBLE + "start include exclude: a", 4, "found exclude"),
+        ("discount: 1\nstates: start goal\nactions: 1", 2, "start cannot be a name"),
+        ("discount: 1 states: 1\nactions: L R\nT: * identity", 2, "R cannot be a name"),
+        ("discount: 1 states: a b a actions: 1", 1, "a is listed twice"),
         (PREAMBLE + "T: * : * 1 0 0 0", 4, "too many numbers"),
         (PREAMBLE + "T: * identity\nO: * uniform", 5, "no observations"),
     ],
@@ -143,3 +155,10 @@ def test_names_that_the_format_forbids_are_replaced_and_listed():
     text = to_cassandra(sm.MDP([("T", "go\non", "T", 1, 1)], discount=0.5))
     assert "# a0_go_on is 'go\\non'" in text
     assert from_cassandra(text).states == ("s0_T",)
+
+
+def test_a_hidden_markov_model_would_lose_its_first_observation():
+    steps, seen = [("a", "b", 1), ("b", "a", 1)], [("a", "x", 1), ("b", "y", 1)]
+    hidden = sm.MDP(chain=steps, observations=seen, start={"a": 0.25, "b": 0.75}, discount=0.5)
+    with pytest.raises(sm.InputError, match="the first of which comes before any step"):
+        to_cassandra(hidden)

@@ -12,6 +12,7 @@ from symmdp.model.scalars import as_fraction, as_written, exact_float
 SLACK = Fraction(1, 10**5)  # a row that is this close to 1 is rescaled
 
 Place = tuple[int | None, ...]  # the indices of an entry, with None for *
+RowOf = Callable[[int], tuple[Cells, int]]  # the row of a state, and its line
 
 
 class Probabilities:
@@ -20,7 +21,7 @@ class Probabilities:
     def __init__(self, section: str, actions: Items, states: Items, columns: Items) -> None:
         self.section, self.axes = section, (actions, states, columns)
         self._order = count(1)
-        self._rows: dict[Place, tuple[int, int, Callable[[int], Cells]]] = {}  # order, line, row of a state
+        self._rows: dict[Place, tuple[int, RowOf]] = {}  # each with its order in the file
         self._cells: dict[Place, dict[int, tuple[int, int, Rational]]] = {}
 
     def read(self, tokens: Tokens, start: Cells | None) -> None:
@@ -28,19 +29,23 @@ class Probabilities:
         if len(place) == 3 and place[2] is not None:
             self._cells.setdefault(place[:2], {})[place[2]] = order, line, tokens.number()
         else:
-            self._rows[(*place, None)[:2]] = order, line, self._read_rows(tokens, len(place), start)
+            self._rows[(*place, None)[:2]] = order, self._read_rows(tokens, len(place), start)
 
-    def _read_rows(self, tokens: Tokens, fields: int, start: Cells | None) -> Callable[[int], Cells]:
+    def _read_rows(self, tokens: Tokens, fields: int, start: Cells | None) -> RowOf:
         _, height, width = map(len, self.axes)
+        line = tokens.line
         if fields == 3 or tokens.skip("uniform"):
             p = tokens.number() if fields == 3 else ONE / width
-            return lambda _: dict.fromkeys(range(width) if p else (), p)
+            return lambda _: (dict.fromkeys(range(width) if p else (), p), line)
         if fields == 2:
+            if tokens.next == "reset" and not start:
+                raise InputError("reset goes back to the start, but the file gives none", line)
             row = start if start and self.section == "T" and tokens.skip("reset") else tokens.row(width)
-            return lambda _: row
+            return lambda _: (row, line)
         if height == width and tokens.skip("identity"):
-            return lambda state: {state: ONE}
-        return [tokens.row(width) for _ in range(height)].__getitem__
+            return lambda state: ({state: ONE}, line)
+        lines = (tokens.line for _ in range(height))
+        return [(tokens.row(width), at) for at in lines].__getitem__
 
     def resolve(self, last_line: int, rescaled: list[str]) -> dict[tuple[int, int], Cells]:
         """The distribution of each action and state."""
@@ -59,8 +64,9 @@ class Probabilities:
     def _row(self, a: int, s: int) -> tuple[Cells, int]:
         places = list(product((a, None), (s, None)))
         whole = [self._rows[place] for place in places if place in self._rows]
-        since, line, row_of = max(whole, default=(0, 0, lambda _: {}))
-        row = dict(row_of(s))
+        since, row_of = max(whole, default=(0, lambda _: ({}, 0)))
+        given, line = row_of(s)
+        row = dict(given)
         cells = [(*entry, i) for place in places for i, entry in self._cells.get(place, {}).items()]
         for order, at, p, i in sorted(cells):
             if order > since:
@@ -81,8 +87,10 @@ class Rewards:
         place, order = _read_place(tokens, self.axes), next(self._order)
         if len(place) < len(self.axes) - 2:
             raise tokens.unexpected("':' and a state")
-        for rest in product(*(range(len(axis)) for axis in self.axes[len(place) :])):
-            self._entries[*place, *rest] = order, tokens.number()
+        left = self.axes[len(place) :]
+        wanted = "a number" + " and".join(f" for each {axis.kind}" for axis in left)
+        for rest in product(*(range(len(axis)) for axis in left)):
+            self._entries[*place, *rest] = order, tokens.number(wanted)
         self._given.add(tuple(i is not None for i in (*place, *rest)))
 
     def of(self, *cell: int) -> Rational:

@@ -1,5 +1,6 @@
 """Reading a Cassandra file: a preamble, a start, and then entries."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -68,7 +69,7 @@ def _read_preamble(tokens: Tokens) -> tuple[dict[str, Any], dict[str, Items]]:
         sections[section] = tokens.words()
     for needed in ("discount", "states", "actions"):
         if needed not in sections:
-            raise tokens.unexpected(f"{needed}:")
+            raise tokens.unexpected(f"{needed}:", "; the preamble comes first, and must give it")
     keywords, items = dict[str, Any](), {}
     for section, words in sections.items():
         if section not in ("discount", "values"):
@@ -88,14 +89,15 @@ def _read_start(tokens: Tokens, states: Items, rescaled: list[str]) -> Cells | N
     line, everything = tokens.line, range(len(states))
     if not tokens.skip("start"):
         return None
-    include, exclude = tokens.skip("include"), tokens.skip("exclude")
+    include = tokens.skip("include")
+    exclude = not include and tokens.skip("exclude")
     tokens.expect(":")
     words = tokens.words()
-    if not (include or exclude) and words and all(map(NUMBER.fullmatch, words)):
+    if not (include or exclude) and words and all(re.match(r"[-+.\d]", word) for word in words):
         if len(words) == len(states) and words != ["0"]:
             return distribution(dict(enumerate(map(tokens.value, words))), "start", line, rescaled)
-        if len(words) > 1:
-            raise InputError(f"start has {len(words)} probabilities for {len(states)} states", line)
+        if len(words) > 1 or not words[0].isdigit():
+            raise InputError(f"start needs {len(states)} probabilities, but has {len(words)}", line)
     listed = set(everything if words == ["uniform"] else map(states.index, words))
     kept = [s for s in everything if (s in listed) != exclude]
     if not kept:

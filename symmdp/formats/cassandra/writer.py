@@ -22,6 +22,8 @@ def to_cassandra(mdp: MDP) -> str:
     refuse_unheld(mdp, FORMAT, ("start", "objective", "observations"))
     if mdp.start and len(mdp.start) > 1 and not mdp.observations:
         raise unheld("a Cassandra file without observations", "start, which is a distribution", "start")
+    if mdp.observations and mdp.observations.by_state and mdp.is_chain:
+        raise unheld(FORMAT, "observations, the first of which comes before any step", "observations")
     if (discount := _decimal(mdp.discount)) is None:
         raise unheld(FORMAT, f"discount {mdp.discount}, which is not a decimal")
     model = endless(mdp)
@@ -58,7 +60,7 @@ def _names(mdp: MDP, items: Sequence[Any], initial: str) -> dict[Any, str]:
 
 def _start(mdp: MDP, model: Endless, states: Mapping[Any, str]) -> list[str]:
     if not mdp.start:
-        return []
+        return ["# The model has no start. This format then takes a uniform one."] if mdp.observations else []
     if not mdp.observations:
         return [f"start: {states[next(iter(mdp.start))]}"]
     row = _row(mdp.start)
