@@ -1,6 +1,8 @@
 """Importing other tools' models, and whether reading a file is linear in its size."""
 
 import tempfile
+import time
+from itertools import pairwise
 from pathlib import Path
 
 import gymnasium
@@ -19,16 +21,24 @@ def taxi() -> None:
 
 
 def reading(folder: Path) -> None:
-    for name, discount in (("m.yaml", "gamma"), ("m.csv", "gamma"), ("m.mdp", 0.9)):
-        times = []
-        for states in (1_000, 10_000):
-            sm.convert(sm.MDP(random_rows(states, 2), discount=discount), path := folder / name)
-            times.append(seconds(lambda path=path: sm.load(path), runs=3))
-        report(
-            f"reading {name}, 6,000 and 60,000 rows",
-            " and ".join(map(shown, times)),
-            times[1] < 15 * times[0],
-        )
+    """Each size is ten times the last. An archive is dense, so its size is its entries, not its rows."""
+    listed, dense = (300, 3_000, 30_000), (316, 1_000, 3_162)
+    for suffix, sizes in ((".yaml", listed), (".csv", listed), (".mdp", listed), (".npz", dense)):
+        paths = [folder / f"{states}{suffix}" for states in sizes]
+        for states, path in zip(sizes, paths, strict=True):
+            mdp = sm.MDP(random_rows(states, 2), discount="gamma" if suffix == ".csv" else 0.9)
+            sm.convert(mdp, path, "quantecon" if suffix == ".npz" else None)
+        rounds = [[processor_time(path) for path in paths] for _ in range(5)]
+        times = [min(each) for each in zip(*rounds, strict=True)]
+        ratios = [after / before for before, after in pairwise(times)]
+        figures = f"{', '.join(map(shown, times))}; {ratios[0]:.1f} and {ratios[1]:.1f} times as long"
+        report(f"reading {suffix}, {' and '.join(map(str, sizes))} states", figures, max(ratios) < 15)
+
+
+def processor_time(path: Path) -> float:
+    start = time.process_time()
+    sm.load(path)
+    return time.process_time() - start
 
 
 if __name__ == "__main__":

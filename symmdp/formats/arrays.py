@@ -4,15 +4,17 @@ With as many actions as states, both layouts have one shape. So each has its own
 """
 
 from collections.abc import Iterable, Iterator
+from math import prod
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from symmdp.errors import InputError, LimitError
-from symmdp.formats.exporting import endless, expected_reward, refuse_unheld, stripped, unheld
+from symmdp.formats.exporting import endless, expected_reward, refuse_unheld, require_model, stripped, unheld
 from symmdp.model import MDP, Action, State
 from symmdp.model.columns import as_float
+from symmdp.model.table import pair_name
 
 MAX_DENSE = 50_000_000  # entries of an array that is not sparse
 
@@ -36,10 +38,11 @@ def from_mdptoolbox(P: Any, R: Any, discount: object = "gamma", **keywords: Any)
     """
     moves = _matrices(P, "P")
     A, S = len(moves), moves[0].shape[0]
-    if any(matrix.shape != (S, S) for matrix in moves):
-        raise InputError(
-            f"P[a, s, next] has a square matrix for each action, but one has shape {moves[0].shape}"
-        )
+    for a, matrix in enumerate(moves):
+        if matrix.shape != (S, S):
+            raise InputError(
+                f"P[a, s, next] has one square shape for every action, but P[{a}] has shape {matrix.shape}"
+            )
     by_step = _is_stack(R)
     rewards: Any = _matrices(R, "R") if by_step else _dense(R, "R")
     shapes = {(len(rewards), *matrix.shape) for matrix in rewards} if by_step else {rewards.shape}
@@ -50,9 +53,9 @@ def from_mdptoolbox(P: Any, R: Any, discount: object = "gamma", **keywords: Any)
         for a, matrix in enumerate(moves):
             s, after, p = _entries(matrix)
             paid = rewards[a][s, after] if by_step else rewards[s] if rewards.ndim == 1 else rewards[s, a]
-            yield from zip(s.tolist(), [a] * len(s), after.tolist(), _numbers(p), _numbers(paid), strict=True)
+            yield from _rows(s, np.full_like(s, a), after, p, paid)
 
-    return MDP(rows(), discount=discount, **keywords)
+    return MDP(rows(), discount=_scalar(discount), **keywords)
 
 
 def from_quantecon(
@@ -72,10 +75,15 @@ def from_quantecon(
     >>> from_quantecon([[5, 10], [-1, -np.inf]], [[[0.5, 0.5], [0, 1]], [[0, 1], [0, 0]]]).actions(1)
     (0,)
     """
+    if "discount" in keywords:
+        raise InputError("QuantEcon calls the discount beta; give it by that name")
     R, Q = _dense(R, "R"), _matrix(Q, "Q")
     if s_indices is None and a_indices is None:
         if R.ndim != 2 or Q.shape != (*R.shape, len(R)):
-            raise InputError(f"R[s, a] and Q[s, a, next] cannot have the shapes {R.shape} and {Q.shape}")
+            advice = "; the form R[i] and Q[i, next] needs s_indices and a_indices" * (R.ndim == 1)
+            raise InputError(
+                f"R[s, a] and Q[s, a, next] cannot have the shapes {R.shape} and {Q.shape}{advice}"
+            )
         s_indices, a_indices = np.indices(R.shape).reshape(2, -1)
         R, Q = R.reshape(-1), Q.reshape(R.size, len(R))
     states, actions = _dense(s_indices, "s_indices"), _dense(a_indices, "a_indices")
@@ -85,14 +93,12 @@ def from_quantecon(
         raise InputError(f"the state {state} has no action; give it a self-loop that pays 0")
     place, after, p = _entries(Q[kept])
     i = kept[place]
-    rows = zip(
-        states[i].tolist(), actions[i].tolist(), after.tolist(), _numbers(p), _numbers(R[i]), strict=True
-    )
-    return MDP(rows, discount=beta, **keywords)
+    return MDP(_rows(states[i], actions[i], after, p, R[i]), discount=_scalar(beta), **keywords)
 
 
 def array_order(mdp: MDP) -> tuple[list[State], list[Action]]:
     """The state and the action that each index of an exported array stands for."""
+    require_model(mdp)
     model = endless(mdp)
     return model.states, model.actions
 
@@ -152,13 +158,19 @@ def _check_pairs(R: Any, Q: Any, states: Any, actions: Any) -> None:
 def _dense(x: Any, name: str) -> Any:
     x = densified(x)
     try:
-        return np.asarray(x)
+        array = np.asarray(x)
     except ValueError:
         raise InputError(f"the rows of {name} differ in length") from None
+    return np.asarray(x, dtype=object) if array.dtype.kind == "U" else array  # a float beside text stays one
+
+
+def _scalar(x: Any) -> Any:
+    """A number that may be an array of no dimensions, as it is in an archive."""
+    return x[()] if isinstance(x, np.ndarray) else x
 
 
 def densified(x: Any) -> Any:
-    if sparse.issparse(x) and x.shape[0] * x.shape[-1] > MAX_DENSE:
+    if sparse.issparse(x) and prod(x.shape) > MAX_DENSE:
         raise LimitError(
             f"the array is past the limit of {MAX_DENSE:,} entries; use to_quantecon, which is sparse"
         )
@@ -166,11 +178,13 @@ def densified(x: Any) -> Any:
 
 
 def _matrix(x: Any, name: str) -> Any:
-    return sparse.csr_array(x) if sparse.issparse(x) else _dense(x, name)
+    return sparse.csr_array(x) if sparse.issparse(x) and x.ndim == 2 else _dense(x, name)
 
 
 def _is_stack(x: Any) -> bool:
     """Whether x is one matrix for each action."""
+    if getattr(x, "ndim", 1) > 1:
+        return x.ndim == 3 and x.shape[0] > 0
     listed = isinstance(x, list | tuple) or (isinstance(x, np.ndarray) and x.ndim > 0)
     return listed and len(x) > 0 and all(_matrix(part, "a matrix").ndim == 2 for part in x)
 
@@ -178,15 +192,26 @@ def _is_stack(x: Any) -> bool:
 def _matrices(x: Any, name: str) -> list[Any]:
     if not _is_stack(x):
         raise InputError(f"{name} must be {name}[a, s, next], or one matrix for each action")
-    return [_matrix(part, name) for part in x]
+    return [_matrix(part, name) for part in densified(x)]
 
 
 def _entries(matrix: Any) -> tuple[Any, Any, Any]:
     """The row, column and value of each entry that is not 0. An empty row keeps one, to be refused."""
-    rows, columns = matrix.nonzero()
+    rows, columns = (matrix != 0 if matrix.dtype == object else matrix).nonzero()  # None is not 0
     empty = np.setdiff1d(np.arange(matrix.shape[0]), rows)
     rows, columns = np.append(rows, empty), np.append(columns, np.zeros_like(empty))
     return rows, columns, matrix[rows, columns]
+
+
+def _rows(states: Any, actions: Any, nexts: Any, p: Any, r: Any) -> Iterator[tuple[Any, ...]]:
+    """The rows of a model from its five columns. An array has no lines, so a bad number gets its indices."""
+    for what, column, least in (("probability", p, 0), ("reward", r, -np.inf)):
+        if column.dtype.kind in "if":
+            for i in np.flatnonzero(~np.isfinite(column) | (column < least)):
+                step = f"{pair_name(states[i], actions[i])}, for the next state {nexts[i]},"
+                fault = "negative" if np.isfinite(column[i]) else "not a finite number"
+                raise InputError(f"the {what} of {step} is {column[i]}, which is {fault}")
+    return zip(*map(_numbers, (states, actions, nexts, p, r)), strict=True)
 
 
 def _numbers(values: Any) -> list[Any]:

@@ -8,13 +8,17 @@ from typing import Any
 from symmdp.algebra import Exact, Rational, total
 from symmdp.errors import InputError
 from symmdp.model import MDP, Action, Outcome, State
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.table import CHAIN_ACTION
+from symmdp.model.written import as_list, quoted
 
 OPTIONAL = ("start", "policy", "policies", "horizon", "objective", "observations")
 
 
 def refuse_unheld(mdp: MDP, format: str, holds: Collection[str] = ()) -> None:
     """Refuse a model that has one of the optional keys, or a free parameter, unless the format holds it."""
+    if isinstance(mdp, LinearQuadratic):
+        raise InputError(f"{format} cannot hold a linear-quadratic system; write it as YAML")
     has = {key: getattr(mdp, key) not in (None, {}) for key in OPTIONAL if key != "objective"}
     if keys := [key for key in OPTIONAL if has.get(key, mdp.minimise) and key not in holds]:
         raise unheld(format, " or ".join(keys), *keys)
@@ -30,9 +34,16 @@ def unheld(format: str, what: str, *keys: str) -> InputError:
     return InputError(f"{format} cannot hold the model's {what}{advice if keys else ''}")
 
 
+def require_model(mdp: object) -> None:
+    if not isinstance(mdp, MDP):
+        raise InputError(f"{quoted(mdp)} is not a model; make one with load or MDP")
+
+
 def stripped(mdp: MDP, without: Iterable[str]) -> MDP:
     """The model without some of its keys. Without `parameters`, they lose their ranges."""
-    changes: dict[str, Any] = dict.fromkeys([without] if isinstance(without, str) else without)
+    require_model(mdp)
+    keys = [without] if isinstance(without, str) else as_list(without or (), "without", '["start"]')
+    changes: dict[str, Any] = dict.fromkeys(map(str, keys))
     for key in changes.keys() - (known := (*OPTIONAL, "discount", "parameters")):
         raise InputError(f"{key} cannot be left out; choose from {', '.join(known)}")
     if "parameters" in changes:

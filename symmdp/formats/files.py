@@ -6,6 +6,7 @@ from unicodedata import normalize
 from uuid import uuid4
 
 from symmdp.errors import InputError, LimitError
+from symmdp.model.written import quoted, refusal
 
 MAX_FILE_BYTES = 100_000_000
 VERSION = 1  # of the files that symmdp writes
@@ -13,9 +14,23 @@ VERSION = 1  # of the files that symmdp writes
 Source = str | os.PathLike[str]
 
 
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"a file is given by its name, not by a value of type {type(path).__name__}")
+    if "\0" in str(path):
+        raise InputError(f"{path!r} cannot name a file")
+    return Path(path)
+
+
+def check_version(version: object) -> None:
+    if str(version) != str(VERSION):
+        cause = f"this is version {quoted(version)} of the format, and only {VERSION} can be read"
+        raise refusal(cause, version)
+
+
 def read_text(path: Source) -> str:
     try:
-        with open(path, encoding="utf-8-sig") as file:
+        with open(as_path(path), encoding="utf-8-sig") as file:
             text = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", file=str(path)) from None
@@ -28,7 +43,7 @@ def read_text(path: Source) -> str:
 
 def write_file(path: Source, content: str | bytes) -> None:
     """Write a file, making its folder if need be. If that fails, an earlier file is left as it was."""
-    target = Path(path).resolve()
+    target = as_path(path).resolve()
     data = content.encode() if isinstance(content, str) else content
     draft = target.parent / f".{uuid4().hex}.part"
     try:

@@ -1,8 +1,11 @@
 """Opening and saving a model, in the format that the name of its file shows."""
 
+import gc
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from glob import glob
 from pathlib import Path
@@ -11,7 +14,7 @@ from symmdp.errors import InputError, located, suggestion
 from symmdp.formats.cassandra import from_cassandra, to_cassandra
 from symmdp.formats.description import describe, from_description
 from symmdp.formats.exporting import stripped
-from symmdp.formats.files import Source, read_text, write_file
+from symmdp.formats.files import Source, as_path, read_text, write_file
 from symmdp.formats.prism import to_prism
 from symmdp.formats.spreadsheet import from_table, to_table
 from symmdp.formats.toy_text import from_gymnasium
@@ -25,6 +28,8 @@ SUFFIXES = {
     **{".pomdp": "cassandra", ".mdp": "cassandra", ".prism": "prism", ".pm": "prism", ".nm": "prism"},
 }
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+SURROGATES = re.compile(r"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
+UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufffe\uffff]")  # which YAML changes or refuses
 
 
 def load(source: Source, folder: Source = "") -> MDP:
@@ -41,7 +46,7 @@ def load(source: Source, folder: Source = "") -> MDP:
         return from_gymnasium(str(source).removeprefix(GYMNASIUM))
     path = _path(source, folder)
     suffix = path.suffix.casefold()
-    with located(file=source if path.parent == EXAMPLES else path):
+    with located(file=source if path.parent == EXAMPLES else path), _without_collection():
         if suffix in WORKBOOKS:
             raise InputError("a workbook cannot be read; save the sheet as CSV")
         if suffix == ".npz":
@@ -50,15 +55,44 @@ def load(source: Source, folder: Source = "") -> MDP:
             return from_npz(path, path.stem)
         if SUFFIXES.get(suffix) == "prism":
             raise InputError("the PRISM language can be written, but not read")
-        text = read_text(path)
-        if suffix in (".pomdp", ".mdp"):
-            return from_cassandra(text, path.stem)
-        if suffix in (".csv", ".tsv"):
-            return from_table(text, path.stem)
-        description = parse_yaml(text)
-        if isinstance(description, dict):
-            description.setdefault("name", path.stem)
-        return from_description(description)
+        return READERS.get(SUFFIXES.get(suffix, ""), _from_yaml)(read_text(path), path.stem)
+
+
+def _from_yaml(text: str, name: str) -> MDP:
+    description = parse_yaml(text)
+    if isinstance(description, dict):
+        description.setdefault("name", name)
+    return from_description(description)
+
+
+def _from_json(text: str, name: str) -> MDP:
+    """JSON is YAML, except that it may escape one character as two surrogates."""
+    return _from_yaml(SURROGATES.sub(lambda m: json.loads(f'"{m[0]}"') if m[1] else m[0], text), name)
+
+
+def _to_json(mdp: MDP) -> str:
+    text = json.dumps(describe(mdp), ensure_ascii=False, indent=1) + "\n"
+    return UNPRINTABLE.sub(lambda m: json.dumps(m[0])[1:-1], text)
+
+
+READERS: Mapping[str, Callable[[str, str], MDP]] = {
+    "json": _from_json,
+    "csv": from_table,
+    "tsv": from_table,
+    "cassandra": from_cassandra,
+}
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would scan every cell of a long file again and again for nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def convert(mdp: MDP, path: Source, to: str | None = None, without: Iterable[str] = ()) -> None:
@@ -71,7 +105,7 @@ def convert(mdp: MDP, path: Source, to: str | None = None, without: Iterable[str
     without
         Keys to leave out, such as "start" or "policies".
     """
-    to = to or SUFFIXES.get(Path(path).suffix.casefold())
+    to = str(to).casefold() if to else SUFFIXES.get(as_path(path).suffix.casefold())
     if to is None or to not in WRITERS:
         fault = f"there is no model format {to}" if to else f"the name {path} does not show a model format"
         raise InputError(f"{fault}; choose one with --to (in Python, to=): {', '.join(WRITERS)}")
@@ -86,7 +120,7 @@ def _archive(mdp: MDP, layout: str) -> bytes:
 
 WRITERS: Mapping[str, Callable[[MDP], str | bytes]] = {
     "yaml": lambda mdp: yaml_text(describe(mdp)),
-    "json": lambda mdp: json.dumps(describe(mdp), ensure_ascii=False, indent=1) + "\n",
+    "json": _to_json,
     "csv": to_table,
     "tsv": partial(to_table, separator="\t"),
     "cassandra": to_cassandra,
@@ -107,7 +141,7 @@ def examples() -> Mapping[str, str]:
 
 
 def _path(source: Source, folder: Source) -> Path:
-    path, built_in = Path(folder, source), [path.stem for path in EXAMPLES.glob("*.yaml")]
+    path, built_in = as_path(folder) / as_path(source), [path.stem for path in EXAMPLES.glob("*.yaml")]
     if str(source) in built_in and not os.path.isfile(path):
         return EXAMPLES / f"{source}.yaml"
     if not os.path.exists(path):

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from symmdp.formats.arrays import (
     to_mdptoolbox,
     to_quantecon,
 )
-from symmdp.formats.files import VERSION, Source
+from symmdp.formats.files import VERSION, Source, check_version
 from symmdp.model import MDP
+from symmdp.model.written import check_keys
 
 LAYOUTS: dict[str, tuple[Any, Any, tuple[str, ...]]] = {
     "mdptoolbox": (from_mdptoolbox, to_mdptoolbox, ("P", "R", "discount")),
@@ -45,18 +47,28 @@ def from_npz(path: Source, name: str) -> MDP:
         raise InputError(f"cannot be read as a NumPy archive: {error}") from None
     if too_large:
         raise LimitError(f"the arrays are past the limit of {MAX_DENSE:,} entries")
+    check_version(arrays.get("version", VERSION))
     if (layout := str(arrays.get("layout"))) not in LAYOUTS:
         raise InputError(
             f"the archive must say which layout it has: save it with layout={' or '.join(map(repr, LAYOUTS))}"
         )
     read, _, keys = LAYOUTS[layout]
+    check_keys(arrays, (*keys, "layout", "version", "states", "actions"), f"an archive for {layout}")
     for key in keys[:2]:
         if key not in arrays:
             raise InputError(f"the archive has no array {key}")
-    mdp = read(name=name, **{key: np.asarray(arrays[key])[()] for key in keys if key in arrays})
-    if "states" not in arrays or "actions" not in arrays:
+    mdp = read(name=name, **{key: arrays[key] for key in keys if key in arrays})
+    if "states" not in arrays and "actions" not in arrays:
         return mdp
-    states, actions = np.ravel(arrays["states"]).tolist(), np.ravel(arrays["actions"]).tolist()
-    if len(set(states)) != len(mdp.states) or len(set(actions)) <= max(mdp.all_actions):
-        raise InputError("the archive's states and actions do not name each index once")
+    states, actions = _labels(arrays, "states", mdp.states), _labels(arrays, "actions", mdp.all_actions)
     return mdp.replace(transitions=[(states[s], actions[a], states[t], p, r) for s, a, t, p, r in mdp.rows])
+
+
+def _labels(arrays: dict[str, Any], key: str, indices: tuple[int, ...]) -> Sequence[Any]:
+    if key not in arrays:
+        return range(max(indices) + 1)
+    labels = np.ravel(arrays[key]).tolist()
+    spare = key == "states" and len(labels) > len(indices)  # an action may well be available nowhere
+    if spare or len(set(labels)) < len(labels) or len(labels) <= max(indices):
+        raise InputError(f"the archive's {key} must name each index from 0 to {max(indices)} once")
+    return labels

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import Enum
 from itertools import chain, count, islice
 from typing import Any
+from unicodedata import normalize
 
 from symmdp.errors import suggestion
 from symmdp.model.written import plain, quoted, refusal
@@ -76,8 +77,9 @@ def slips(doubtful: Collection[str], names: Iterable[str]) -> Iterator[tuple[str
 
 
 def folded(name: str) -> str:
-    """A name without its case, its spacing and what cannot be seen. Two numbers stay apart."""
-    seen = "".join(c for c in name.casefold() if c.isprintable() or c.isspace())
+    """A name without its case, width, spacing, last full stop and what cannot be seen. Numbers stay apart."""
+    text = re.sub(r"(?<=\w)\.$", "", normalize("NFKC", name).casefold())
+    seen = "".join(c for c in text if c.isprintable() or c.isspace())
     return re.sub(r"(?<!\d)[\s_]+|[\s_]+(?!\d)|(?<=[a-z])-(?=[a-z])", "", seen)
 
 

@@ -1,6 +1,7 @@
 """Against the real packages."""
 
 from fractions import Fraction
+from functools import partial
 
 import gymnasium
 import mdptoolbox.example
@@ -8,6 +9,7 @@ import mdptoolbox.mdp
 import numpy as np
 import pytest
 import sympy as sp
+from gymnasium.envs.toy_text import FrozenLakeEnv
 from scipy import sparse
 
 import symmdp as sm
@@ -58,6 +60,22 @@ def test_gymnasium_noise_is_removed_and_repeated_rows_are_kept():
     ]
 
 
+class RecordBonus(gymnasium.RewardWrapper):
+    """Named like one of the harmless wrappers."""
+
+
+class CostlyLake(FrozenLakeEnv):
+    def step(self, action):
+        after, reward, *rest = super().step(action)
+        return after, reward - 1, *rest
+
+
+def test_a_gymnasium_table_alone_may_have_any_names():
+    table = {(0, 0): {"up": [(0.5, (0, 0), 1, False), (0.5, (0, 1), 3, True)]}}
+    assert sm.value(sm.from_gymnasium(table, discount=1))[0, 0] == 4
+    assert sm.from_gymnasium(CostlyLake().P).rows == sm.from_gymnasium("FrozenLake-v1").rows
+
+
 @pytest.mark.parametrize(
     "env, cause",
     [
@@ -65,6 +83,10 @@ def test_gymnasium_noise_is_removed_and_repeated_rows_are_kept():
         ("os:Taxi-v4", "did you mean Taxi-v4"),
         (gymnasium.make("Taxi-v4", fickle_passenger=True), "fickle"),
         (gymnasium.wrappers.ClipReward(gymnasium.make("FrozenLake-v1"), 0, 0.5), "ClipReward"),
+        (RecordBonus(gymnasium.make("FrozenLake-v1")), "RecordBonus"),
+        (CostlyLake(), "the step of CostlyLake"),
+        ({0: {0: [(1, 0, 1)]}}, r"P\[0\]\[0\] must list"),
+        ({0: {0: [(1, 0, 1, False)], 1: []}}, "lists no outcomes"),
     ],
 )
 def test_gymnasium_refusals(env, cause):
@@ -83,6 +105,7 @@ def test_pymdptoolbox_in(shape):
     rng = np.random.default_rng(0)
     P, R = rng.multinomial(8, [1 / 3] * 3, size=(3, 3)) / 8, rng.integers(-5, 5, shape)
     forms = [(P, R), (P.astype(np.float32), R.tolist()), ([sparse.csr_matrix(p) for p in P], R)]
+    forms += [(sparse.coo_array(P), R.view(np.matrix) if len(shape) == 2 else R)]
     forms += [(P, [sparse.coo_matrix(r) for r in R])] if len(shape) == 3 else []
     R = np.tile(R, (3, 1)).T if len(shape) == 1 else R  # pymdptoolbox trips over R[s] of one entry an action
     for form in forms:
@@ -103,13 +126,23 @@ def test_arrays_may_hold_symbols():
     assert sm.value(mdp)[0] == sp.Rational(2, 3)
 
 
+def test_a_float_beside_text_is_still_a_float():
+    mdp = sm.from_quantecon([["r", 1 / 3, -np.inf]], [[[1]] * 3], np.array(0.9), parameters=["r"])
+    assert (mdp.actions(0), str(mdp.rows[1].reward), str(mdp.discount)) == ((0, 1), "1/3", "9/10")
+
+
 @pytest.mark.parametrize(
     "read, arrays, cause",
     [
         (sm.from_mdptoolbox, ([[[1, 0], [0, 1]], [[1, 0], [0, 0]]], [0, 0]), "action 1 in state 1 sum to 0"),
         (sm.from_mdptoolbox, ([[[1, 0], [0, 1]]], [[0, 0]]), "R must have shape"),
         (sm.from_mdptoolbox, ([[1, 0], [0, 1]], [0, 0]), "one matrix for each action"),
-        (sm.from_mdptoolbox, ([[[1.0]]], [np.nan]), "not a finite number"),
+        (sm.from_mdptoolbox, ([[[1.0]]], [np.nan]), "reward of action 0 in state 0.*not a finite number"),
+        (sm.from_mdptoolbox, ([[[1, 0], [1.5, -0.5]]], [0, 0]), "in state 1, for the next state 1, is -0.5"),
+        (sm.from_mdptoolbox, ([[[1, None], [0, 1]]], [0, 0]), "None is not a number"),
+        (sm.from_mdptoolbox, ([np.eye(2), np.eye(3)], [0, 0]), r"P\[1\] has shape \(3, 3\)"),
+        (sm.from_quantecon, ([0], [[1]]), "needs s_indices"),
+        (partial(sm.from_quantecon, discount=0.9), ([[0]], [[[1]]]), "calls the discount beta"),
         (sm.from_quantecon, ([[0], [-np.inf]], [[[1, 0]], [[0, 1]]]), "state 1 has no action"),
         (sm.from_quantecon, ([0, 0], [[1], [1]], 0.9, [0, 0], [1, 1]), "repeated"),
         (sm.from_quantecon, ([0], [[0.5]], 0.9, [0], [0]), "sum to 0.5"),

@@ -1,3 +1,4 @@
+import csv
 import random
 
 import pytest
@@ -45,6 +46,9 @@ def test_a_table_as_people_save_it(tmp_path, text):
         (CLEAN.replace("-1.5", "(1.5)"), 3, "write 1.5 or -1.5"),
         (CLEAN.replace("-1.5", '"1,200.5"'), 3, "thousands"),
         (CLEAN + "LOW,run,high,1,0", 5, "LOW is spelt low on line 4"),
+        (CLEAN + "low.,run,high,1,0", 5, "is spelt low on line 4"),
+        (CLEAN + "\uff4cow,run,high,1,0", 5, "is spelt low on line 4"),
+        (CLEAN.replace("reward", "reward,symmdp_version").replace("-1.5", "-1.5,2"), 3, "version 2"),
         (CLEAN.replace("-1.5", "NaN"), 3, "not a number"),
         (CLEAN.replace("-1.5", "02-Jan"), 3, "is a date"),
         (CLEAN.replace("-1.5", '"1,500"'), 3, "two readings"),
@@ -76,6 +80,15 @@ def test_a_round_trip_keeps_every_outcome(separator):
     rows = [("-1", "+1", "a, b", "p", "-r"), ("-1", "+1", "-1", "1 - p", 1.125)]
     mdp = sm.MDP(rows, terminal=["a, b"], parameters=["p", "r"], entry_rewards={"-1": "1/3"})
     assert from_table(to_table(mdp, separator)).outcomes == mdp.outcomes
+
+
+def test_a_written_table_has_its_version_in_a_plain_column():
+    mdp = from_table(CLEAN)
+    text = to_table(mdp)
+    assert [row["symmdp_version"] for row in csv.DictReader(text.splitlines())] == ["1"] * 3
+    assert from_table(text).notes == mdp.notes
+    edited = text.replace(",1\r", ",1.0\r") + "low,rest,low,1,0\n"
+    assert from_table(edited).actions("low") == ("wait", "rest")
 
 
 def test_a_damaged_table_is_read_or_refused_but_never_crashes():
