@@ -118,7 +118,7 @@ FEATURES: dict[str, tuple[str, Callable[[Any], object]]] = {
     "α-vectors": ("analyse hidden.yaml vectors --horizon 3", lambda m: sm.alpha_vectors(m, 3)),
     "time-dependent": solving("timed", "J*"),
     "continuous time": solving("rates", "V(S0)"),
-    "control": ("control system.yml", lambda _: sm.control(sm.load_system("system.yml"))),
+    "control": ("control system.yml", lambda _: sm.control(sm.load("system.yml"))),
     "PDF": ("solve free.yaml -o v.pdf", lambda m: sm.solution(m).save("v.pdf")),
     "HTML": ("solve free.yaml -o v.html", lambda m: sm.solution(m).save("v.html")),
     "LaTeX": ("solve free.yaml -o v.tex", lambda m: sm.solution(m).save("v.tex")),

@@ -54,7 +54,6 @@ from .formats.arrays import from_mdptoolbox as from_mdptoolbox
 from .formats.arrays import from_quantecon as from_quantecon
 from .formats.arrays import to_mdptoolbox as to_mdptoolbox
 from .formats.arrays import to_quantecon as to_quantecon
-from .formats.control import load_system as load_system
 from .formats.toy_text import from_gymnasium as from_gymnasium
 from .model import MDP as MDP
 from .model import epsilon_greedy as epsilon_greedy

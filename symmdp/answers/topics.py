@@ -7,6 +7,7 @@ from importlib import import_module
 from symmdp.answers.answer import Answer
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.quantities import is_best_in_the_dark, names, resolve
 from symmdp.syntax import parse_quantity, to_text
 from symmdp.syntax.term import Name, Quantity
@@ -20,6 +21,7 @@ TOPICS = {
     "period": "extensions.classes",
     **dict.fromkeys(["b", "Pr"], "extensions.events"),
     "Var": "extensions.variance",
+    **dict.fromkeys(["P", "K"], "extensions.riccati"),
     **dict.fromkeys(
         ["occupancy*", "bias*", "stationary*", "duration*", "period*", "Var*"], "optimality.followed"
     ),
@@ -66,6 +68,8 @@ def read(mdp: MDP, text: str | Quantity) -> Quantity:
 
 def usual_questions(mdp: MDP) -> list[Quantity]:
     """Every state's value, the expected return from the start, and the best policy if none is given."""
+    if isinstance(mdp, LinearQuadratic):
+        return [*[Quantity("K")] * (not mdp.K), Quantity("P")]
     V = Quantity("V")
     starts = mdp.start is not None and len(mdp.start) > 1 and mdp.observations is None
     best = resolve(mdp, V).policy == "*" and len(mdp.parameters) <= 1

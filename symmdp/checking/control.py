@@ -1,114 +1,85 @@
-"""Claims about a linear-quadratic system, reduced to claims about its parameters.
+"""Statements about a linear-quadratic system, entry by entry."""
 
-Each of P, K, P_k and K_k is replaced by its verified value, and the usual judge decides what is left.
-"""
+from symmdp.answers.topics import answer
+from symmdp.checking.vectors import entries, paired
+from symmdp.checking.verdicts import Undecided
+from symmdp.model.control import LinearQuadratic
+from symmdp.proof.matrices import is_matrix
+from symmdp.syntax.control import STATE
+from symmdp.syntax.term import (
+    ONE,
+    ZERO,
+    Apply,
+    Num,
+    Quantity,
+    Sym,
+    Term,
+    is_a,
+    joined,
+    matrix,
+)
 
-from collections.abc import Iterator
-from dataclasses import replace
-
-from symmdp.algebra import to_term
-from symmdp.algebra.dense import Matrix
-from symmdp.answers.extensions.control import Control, control
-from symmdp.checking.expansion import DYNAMICS
-from symmdp.checking.judge import Judge
-from symmdp.checking.lines import Claim, Line, read_lines
-from symmdp.checking.verdicts import Judgement, Undecided
-from symmdp.errors import InputError, LimitError
-from symmdp.model import MDP
-from symmdp.model.control import MAX_HORIZON, LinearQuadratic
-from symmdp.syntax import Vocabulary, to_text
-from symmdp.syntax.term import Apply, Num, Quantity, Sym, Term, apply, free_symbols, is_a, matrix, subterms
-
-# Each answer's letter, and its number of decisions left.
-ANSWERS: dict[str, tuple[str, int | None]] = {
-    letter + (f"_{k}" if k else ""): (letter, k)
-    for letter in "KP"
-    for k in (None, *range(1, MAX_HORIZON + 1))
-}
-STEADY = {Sym("P"), Sym("K")}
+MAX_FOLLOWED = 4, 2  # dimensions of the state and the control; past them, formulas in all the entries explode
 
 
-class ControlJudge:
-    def __init__(self, system: LinearQuadratic) -> None:
-        self.system, ranges = system, system.ranges
-        self.solved: dict[int | None, Control] = {}
-        self.rounded: dict[Term, Term] = {}  # the answer that each decimal stands for
-        given = {"A": system.A, "B": system.B, "Q": system.Q, "R": system.R, "P_0": system.final}
-        self.data = {name: self.shown(rows) for name, rows in given.items()}
-        self.data["gamma"] = to_term(system.discount)
-        self.data |= {name: to_term(x) for name, x in ranges.fixed.items()}
-        self.data |= {name: Sym(name) for name in ranges.conditions}
-        declared = {name: spec for name, spec in ranges.declarations().items() if name in ranges.conditions}
-        self.parameters_only = MDP(chain=[("x", "x", 1, 0)], discount=0, parameters=declared)
-
-    def shown(self, rows: Matrix) -> Term:
-        return to_term(rows[0][0]) if self.system.is_scalar else matrix(map(to_term, row) for row in rows)
-
-    def read(self, text: str) -> Iterator[Line]:
-        return read_lines(text, Vocabulary(symbols=(*self.data, *ANSWERS, "T")))
-
-    def judge(self, claim: Claim, number: int) -> Judgement:
-        """A line may go on with a decimal to which an earlier line rounded an answer."""
-        found = self.decided(claim, number)
-        if found.verdict == "wrong" and self.rounded:
-            readings = (self.decided(replace(claim, link=x), number) for x in self.allowances(claim.link))
-            return Judgement("rounded") if any(each.holds for each in readings) else found
-        if found.verdict == "rounded" and is_a(claim.about_first, "=", "~"):
-            match claim.about_first.children:
-                case (Sym() as x, Num() as decimal):
-                    self.rounded[decimal] = x
-                case (Sym() as x, Apply("neg", (Num() as decimal,))):
-                    self.rounded[decimal] = -x
-        return found
-
-    def allowances(self, link: Term) -> Iterator[Term]:
-        """The link with the answers back in place of their decimals, and the link to its last decimal."""
-        yield self.unrounded(link)
-        places = [x.places for x in subterms(link) if isinstance(x, Num) and x.places]
-        if places and self.system.is_scalar and is_a(link, "=", "~"):
-            yield apply(
-                "<=", apply("abs", in_fractions(link.args[0] - link.args[1])) * (2 * 10 ** max(places)), 1
-            )
-
-    def unrounded(self, x: Term) -> Term:
-        return self.rounded.get(x, x) if isinstance(x, Num) and x.places else x.map(self.unrounded)
-
-    def decided(self, claim: Claim, number: int) -> Judgement:
-        """A line about P or K speaks only of the range in which their formulas hold."""
-        link, given = self.written(claim.link), [*map(self.written, claim.given)]
-        if STEADY & {*free_symbols(claim.link), *free_symbols(claim.about_first)}:
-            holds = self.solution(None).holds
-            given += [holds] if free_symbols(holds) else []
-        found = Judge(self.parameters_only).judge(Claim(link, link, tuple(given)), number)
-        return replace(found, mistake=None, repaired=None)  # they would speak of the values written in
-
-    def written(self, x: Term) -> Term:
-        """x with the system's matrices and the true answers written in."""
-        match x:
-            case Sym(name) if name in self.data:
-                return self.data[name]
-            case Sym(name) if name in ANSWERS:
-                letter, k = ANSWERS[name]
-                return in_fractions(self.solution(k).terms[-1]["KP".index(letter)])
-            case Apply("^", (base, Sym("T"))) | Apply("transpose", (base,)) if "T" not in self.data:
-                return self.written(base) if self.system.is_scalar else apply("transpose", self.written(base))
-        if isinstance(x, Quantity) or is_a(x, *DYNAMICS):
-            raise InputError(f"{to_text(x)} is not a quantity of a linear-quadratic system")
-        return x.map(self.written)
-
-    def solution(self, horizon: int | None) -> Control:
-        if horizon not in self.solved:
-            try:
-                self.solved[horizon] = control(self.system, horizon=horizon)
-            except LimitError as error:
-                raise Undecided(error.cause) from None
-        if self.solved[horizon].verdict != "verified":
-            raise Undecided("the values of P and K could not be confirmed")
-        return self.solved[horizon]
+def is_small(system: LinearQuadratic) -> bool:
+    return all(size <= most for size, most in zip(system.vocabulary.dimensions, MAX_FOLLOWED, strict=True))
 
 
-def in_fractions(x: Term) -> Term:
-    """x without decimals, which the judge would allow to be rounded."""
-    if isinstance(x, Num):
-        return Num(x.value)
-    return x.map(in_fractions)
+def about_entries(statement: Term, system: LinearQuadratic) -> list[Term]:
+    """The statements about numbers that this one stands for."""
+    if not isinstance(statement, Apply) or len(statement.args) != 2:
+        return [statement]
+    left, right = (multiplied_out(side, system) for side in per_unit(statement).children)
+    if not (is_matrix(left) or is_matrix(right)):
+        return [Apply(statement.op, (left, right))]
+    if statement.op not in ("=", "~"):
+        raise Undecided("matrices are compared only by =; compare their entries, as in P(1, 1) > 0")
+    rows = entries(left)
+    return paired(
+        statement.op, rows, [[ZERO] * len(row) for row in rows] if right == ZERO else entries(right)
+    )
+
+
+def multiplied_out(x: Term, system: LinearQuadratic, is_side: bool = True) -> Term:
+    """x as a matrix that is written out or, if it has just one entry, as that."""
+    match x:
+        case Quantity() if is_side or is_small(system):
+            x = system.of_entries(x)
+        case Quantity():
+            x = answer(system, x).term
+        case Sym("I") if "I" not in system.parameters:
+            x = matrix([int(i == j) for j in range(len(system.A))] for i in range(len(system.A)))
+        case Apply("tuple", args):
+            x = matrix([[multiplied_out(arg, system, False) for arg in args]])
+        case _:
+            x = x.map(lambda child: multiplied_out(child, system, False))
+    if not is_matrix(x):
+        return x.args[0] if is_a(x, "transpose") else x
+    rows = entries(x)
+    return rows[0][0] if len(rows) == len(rows[0]) == 1 else matrix(rows)
+
+
+def per_unit(statement: Apply) -> Apply:
+    """V(x) = 1.6x² is P = 1.6, so that a rounded coefficient is seen to be one."""
+    (left, degree), (right, other) = map(_coefficient, statement.args)
+    return Apply(statement.op, (left, right)) if degree == other and statement.op in ("=", "~") else statement
+
+
+def _coefficient(x: Term) -> tuple[Term, int]:
+    """The c and n with x = c·STATEⁿ."""
+    match x:
+        case _ if x == STATE:
+            return ONE, 1
+        case Apply("^", (base, Num(n))) if base == STATE and n.denominator == 1:
+            return ONE, int(n)
+        case Apply("neg", (inner,)):
+            c, degree = _coefficient(inner)
+            return -c, degree
+        case Apply("/", (top, bottom)):
+            c, degree = _coefficient(top)
+            return c / bottom, degree
+        case Apply("*", args):
+            parts = [*map(_coefficient, args)]
+            return joined("*", (c for c, n in parts if not n or c != ONE)), sum(n for _, n in parts)
+    return x, 0

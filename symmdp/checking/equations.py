@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from symmdp.algebra import Exact, coefficients, denominator, substitute, variable, variables
 from symmdp.checking.expansion import Expansion
+from symmdp.checking.riccati import Formulas
 from symmdp.checking.truth import NotRational, Setting, Values, unknowns
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.quantities import names, state_of
 from symmdp.proof.certificates.definitions import definition
 from symmdp.proof.verdict import Refuted, Unknown
@@ -23,7 +25,10 @@ def model_equations(mdp: MDP, x: Term) -> list[Apply]:
         return []
     if (model_equations, x) not in mdp.cache:
         try:
-            found = [definition(mdp, x), *through_actions(mdp, x), *complement(mdp, x)]
+            if isinstance(mdp, LinearQuadratic):
+                found = Formulas(mdp, x).right()
+            else:
+                found = [definition(mdp, x), *through_actions(mdp, x), *complement(mdp, x)]
         except (Refuted, Unknown, InputError):
             found = []
         mdp.cache[model_equations, x] = [equation(x, Expansion(mdp)(right)) for right in found]

@@ -9,6 +9,7 @@ from symmdp.algebra import Exact, Rational, evaluate, to_term, total
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.quantities import names, pair_of, resolve, state_of
 from symmdp.model.table import Outcome
 from symmdp.syntax import to_text
@@ -45,13 +46,14 @@ class Expansion:
     def __init__(self, mdp: MDP) -> None:
         self.mdp, self.size = mdp, 0
         self.fixed = {name: to_term(x, mdp.decimals) for name, x in mdp.fixed.items()}
+        self.fixed |= mdp.letters if isinstance(mdp, LinearQuadratic) else {}
 
     def instances(self, statement: Term) -> Iterator[Term]:
         """A statement about s and a, for each state that is not terminal and each of its actions."""
         while isinstance(statement, Binder) and statement.op == "forall" and not statement.bounds:
             statement = statement.body
         free = sorted((x for x in labelling(statement) & free_symbols(statement)), key=repr)
-        ongoing = [s for s in self.mdp.states if s not in self.mdp.terminal]
+        ongoing = [s for s in self.mdp.states if s not in self.mdp.terminal] if free else []
         for chosen in product(*(self.mdp.all_actions if x in ACTIONS else ongoing for x in free)):
             try:
                 yield self(substitute(statement, dict(zip(free, names(self.mdp, *chosen), strict=True))))
@@ -68,6 +70,8 @@ class Expansion:
                 return self.fixed.get(name, x)
             case Quantity():
                 return self.quantity(x)
+            case Apply("stable"):
+                return stability(self.mdp)
             case Binder("sum" | "max" | "min" as op) if len(x.bounds) < 2:
                 found = [each for _, each in self.over(x) if op != "sum" or each != ZERO]
                 return joined("+" if op == "sum" else op, found or [ZERO])
@@ -174,6 +178,16 @@ class Expansion:
         return [
             o._replace(probability=w * o.probability) for a, w in weights for o in self.mdp.outcomes[s][a]
         ]
+
+
+def stability(system: MDP) -> Term:
+    """The verified condition under which a system's policy is stable."""
+    from symmdp.answers.extensions.control import where_stable
+
+    condition, finding = where_stable(system)
+    if finding.verdict != "verified":
+        raise Undecided("where the policy is stable could not be confirmed")
+    return condition
 
 
 def labelling(x: Term) -> set[Term]:

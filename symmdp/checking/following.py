@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 
-from symmdp.algebra import Exact, Rational, evaluate, to_term, variables
+from symmdp.algebra import Exact, Rational, denominator, evaluate, to_term, variables
 from symmdp.algebra.conditions import MIRRORED
 from symmdp.checking.equations import model_equations, solution, system
 from symmdp.checking.rounding import exactly, holds_with, tolerance
 from symmdp.checking.truth import Placeholders, Setting, Values, unknowns
 from symmdp.checking.verdicts import Verdict
 from symmdp.model.quantities import state_of
-from symmdp.syntax.term import RELATIONS, ZERO, Apply, Quantity, Term, apply, is_a
+from symmdp.syntax.term import RELATIONS, ZERO, Apply, Quantity, Term, apply, is_a, substitute
 
 LEADS = 3  # the unknowns of a line for which its source is looked for
 RECENT = 6  # the latest lines about one unknown that are tried as sources
@@ -110,7 +110,19 @@ class Search:
                 ]
                 if false and holds_with(claim, self.setting, solution(equations, self.setting), forwards):
                     return [*used, *false]
-        return []
+        return [x for x in self.usable(self.work.mentioning[lead]) if x.is_false and self.is_root_of(x)][:1]
+
+    def is_root_of(self, fact: Fact) -> bool:
+        """Whether the statement gives a solution, perhaps rounded, of an equation that need not be linear."""
+        if not is_a(self.statement, "=", "~") or fact.statement.op != "=":
+            return False
+        x, value = self.statement.args
+        if unknowns(fact.statement) != [x] or unknowns(value):
+            return False
+        room = tolerance(value, self.statement.op == "~") or 0
+        gap = fact.statement.args[0] - fact.statement.args[1]
+        below, above = (substitute(gap, {x: value + step}) for step in (-room, room))
+        return holds_with(apply("<=", below * above, 0), self.setting, {})
 
     def restatements(self) -> Iterator[tuple[Term, list[Fact]]]:
         """The statement, and then with its left side replaced by what that was said to equal."""
@@ -187,6 +199,8 @@ def rearranges(statement: Term, earlier: Apply, setting: Setting) -> bool:
         return to_term(mdp.terminal[state_of(mdp, x)]) if is_end else x
 
     new, old = (evaluate(ends_written_in(x.args[0] - x.args[1]), leaves) for x in (statement, earlier))
+    if statement.op == "=":  # which may have had its fractions cleared
+        new, old = (x * denominator(x) if has_unknown(denominator(x)) else x for x in (new, old))
     if not new or not variables(old):
         return False
     scale = new / old

@@ -7,6 +7,7 @@ from itertools import islice, product
 
 from symmdp.algebra import evaluate, variables
 from symmdp.checking import choices
+from symmdp.checking.control import about_entries
 from symmdp.checking.dots import dots_summed
 from symmdp.checking.equations import model_equations
 from symmdp.checking.expansion import Expansion, labelling
@@ -20,6 +21,7 @@ from symmdp.checking.vectors import MATRICES, entrywise
 from symmdp.checking.verdicts import Judgement, Undecided, Verdict, gravest
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.syntax import Vocabulary, to_text
 from symmdp.syntax.term import (
     Apply,
@@ -44,7 +46,8 @@ CARRIED = 50  # the latest claims, whose errors are followed into a line with co
 def spare_letters(mdp: MDP) -> list[str]:
     """The letters that any working may use, except those that the model has taken."""
     discount = [mdp.notation.discount] if mdp.ranges.discount in ("gamma", None) else []
-    return [x for x in (*INDICES, *MATRICES, *discount) if x not in mdp.vocabulary.symbols]
+    matrices = ("I",) if isinstance(mdp, LinearQuadratic) else MATRICES
+    return [x for x in (*INDICES, *matrices, *discount) if x not in mdp.vocabulary.symbols]
 
 
 def vocabulary_of(mdp: MDP) -> Vocabulary:
@@ -60,7 +63,8 @@ class Judge:
         self.policies, self.has_new_policy = OwnPolicies(mdp, text), False
 
     def read(self) -> Iterator[Line]:
-        vocabulary = replace(vocabulary_of(self.mdp), policies=(*self.mdp.policies, *self.policies.tables))
+        vocabulary = vocabulary_of(self.mdp)
+        vocabulary = replace(vocabulary, policies=(*vocabulary.policies, *self.policies.tables))
         return read_lines(self.text, vocabulary, spare_letters(self.mdp))
 
     def judge(self, claim: Claim, number: int) -> Judgement:
@@ -122,7 +126,8 @@ def statements(x: Term, mdp: MDP) -> Iterator[Term]:
             return [y.map(lambda part: joined("and", map(exactly, about_numbers(part))))]
         if choices.is_about_choice(y):
             return choices.comparisons(y, expansion)
-        return list(map(oriented, entrywise(y, expansion)))
+        found = about_entries(y, mdp) if isinstance(mdp, LinearQuadratic) else entrywise(y, expansion)
+        return list(map(oriented, found))
 
     return (each for instance in expansion.instances(x) for each in about_numbers(instance))
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 from symmdp.algebra import Exact, Rational, evaluate, to_term
+from symmdp.checking.riccati import Formulas
 from symmdp.checking.verdicts import Mistake
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.quantities import names, pair_of, resolve, state_of, steps_of
 from symmdp.syntax.term import ONE, ZERO, Name, Quantity, Term, joined, substitute, term
 
@@ -26,6 +28,11 @@ MISTAKES = {
         "terminal-twice": "The reward for ending counts twice: in the last step and as the end's value.",
         "same-state": "This has the value of the state that is left, where that of the next state belongs.",
         "dropped-probabilities": "The outcomes are added up without their probabilities.",
+        "dropped-state-cost": "The cost of the state, Q, is missing.",
+        "dropped-control-cost": "The cost of the control, KᵀRK, is missing.",
+        "unsquared-loop": "A + BK is not squared. The next state is (A + BK)x, and its cost is quadratic.",
+        "transposed-loop": "The transpose is on the wrong side: the later cost is (A + BK)ᵀP(A + BK).",
+        "wrong-root": "This is the negative root. A cost cannot be negative.",
         "flipped-inequality": "The inequality points the wrong way.",
         "wrong-boundary": "This is right except at the boundary: check whether the inequality is strict.",
     }.items()
@@ -113,6 +120,8 @@ def wrong_equations(mdp: MDP, quantity: Quantity, everywhere: bool = False) -> I
     A mistake is made in all the terms at once and then, unless `everywhere`, in each of them alone.
     """
     x = resolve(mdp, quantity)
+    if isinstance(mdp, LinearQuadratic):
+        yield from ((MISTAKES[name], side) for name, side in Formulas(mdp, x).wrong())
     if (right := backup_of(mdp, x)) is None:
         return
     baseline = [-replace(x, kind="V", args=x.args[:1])] if x.kind in ("A", "delta") else []

@@ -10,6 +10,7 @@ from symmdp.checking.truth import NotRational, Setting, Values, unknowns
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.syntax.term import Apply, Num, Term, apply, is_a, subterms, term
 
 MAX_UNROUNDINGS = 100  # ways tried of putting exact numbers for a line's decimals
@@ -136,6 +137,9 @@ def numbers_of(x: Exact) -> Iterator[Rational]:
 
 
 def model_numbers(mdp: MDP) -> frozenset[Rational]:
+    if isinstance(mdp, LinearQuadratic):
+        entries = (x for a in mdp.matrices.values() for row in a for x in row)
+        return frozenset(abs(x) for x in (mdp.discount, *entries) if isinstance(x, Rational))
     if model_numbers not in mdp.cache:
         steps = (o for actions in mdp.outcomes.values() for outcomes in actions.values() for o in outcomes)
         policies = (mdp.policy or {}, *mdp.policies.values())

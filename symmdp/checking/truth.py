@@ -22,6 +22,7 @@ from symmdp.algebra import (
     variables,
     written,
 )
+from symmdp.algebra.extended import read_value
 from symmdp.algebra.formula import SIGNS
 from symmdp.algebra.polynomial import degrees
 from symmdp.answers.topics import answer, is_whole
@@ -31,7 +32,9 @@ from symmdp.checking.stand_ins import StandIns
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.syntax import to_text
+from symmdp.syntax.kinds import OF_A_SYSTEM
 from symmdp.syntax.term import (
     Apply,
     Binder,
@@ -50,6 +53,7 @@ from symmdp.syntax.term import substitute as replaced
 Values = Mapping[Term, Exact | Term]
 TRUE_VALUES: Values = MappingProxyType({})
 MAX_DEGREE = 600  # of an inequality that one point does not refute
+EXCEPTIONS = ("oo", "undefined", "cases", "<=>")
 EXTREMES = {"max": max, "min": min}
 
 
@@ -93,6 +97,7 @@ class Setting:
         self.mdp, self.region = mdp, region
         self.values: dict[Term, Exact | Term] = {}
         self.vanishing: dict[Exact, bool] = {}
+        self.parts: dict[tuple[Term, ...], Setting] = {}
 
     @cached_property
     def point(self) -> dict[str, Rational] | None:
@@ -113,7 +118,24 @@ class Setting:
             raise Undecided(error.cause) from None
         if found.verdict != "verified":
             raise Undecided(f"the value of {to_text(x)} could not be confirmed")
+        if x.kind in OF_A_SYSTEM and self.region.implies((usual := branches(found.term)[0])[1]):
+            return read_value(usual[0])
         return found.value
+
+    def where_formulas_hold(self, statement: Term) -> "Setting":
+        """A line about P or K is about where they have formulas, unless it has cases or ∞ itself."""
+        if not isinstance(self.mdp, LinearQuadratic) or any(
+            is_a(y, *EXCEPTIONS) for y in subterms(statement)
+        ):
+            return self
+        values = (self.value(x) for x in unknowns(statement) if isinstance(x, Quantity))
+        conditions = tuple({x.args[1]: None for x in values if isinstance(x, Term) and is_a(x, "cases")})
+        if conditions not in self.parts:
+            part = self.region.where(*conditions)
+            self.parts[conditions] = (
+                Setting(self.mdp, part) if conditions and part.is_empty() is False else self
+            )
+        return self.parts[conditions]
 
     def summed(self, x: Term) -> Exact | Term:
         assert isinstance(x, Binder)
@@ -192,6 +214,8 @@ class Setting:
 
     def decide(self, statement: Term, values: Values = TRUE_VALUES) -> bool | None:
         """Whether the statement holds wherever its divisors are not 0."""
+        if (part := self.where_formulas_hold(statement)) is not self:
+            return part.decide(statement, values)
         if self.fails_at_once(statement, values):
             return False
         if is_a(statement, "=", "<=", ">="):
@@ -248,6 +272,8 @@ class Setting:
         return [relation(x, "!=") for x in own if not cases and size(x) < 20 and self.may_vanish(x)]
 
     def counterexample(self, statement: Term) -> Mapping[str, Rational] | None:
+        if (part := self.where_formulas_hold(statement)) is not self:
+            return part.counterexample(statement)
         if self.fails_at_once(statement, {}):
             return self.point
         statement = self.closed(statement)

@@ -7,6 +7,7 @@ from typing import TypeGuard
 
 from symmdp.algebra import Exact, evaluate, to_term
 from symmdp.checking.expansion import Expansion, name_of
+from symmdp.checking.repairs import negated
 from symmdp.checking.truth import Placeholders
 from symmdp.errors import InputError
 from symmdp.model.quantities import names
@@ -19,7 +20,12 @@ MATRICES = ("P", "I")
 
 
 def is_vector(x: Term) -> TypeGuard[Quantity]:
-    return isinstance(x, Quantity) and not x.args and "s" in KINDS[x.kind] and x.kind not in ("pi", "Q", "A")
+    return (
+        isinstance(x, Quantity)
+        and not x.args
+        and "s" in KINDS.get(x.kind, ())
+        and x.kind not in ("pi", "Q", "A")
+    )
 
 
 def has_vectors(x: Term, letters: set[Sym]) -> bool:
@@ -46,16 +52,18 @@ def entrywise(statement: Term, expansion: Expansion) -> list[Term]:
     states = ongoing if size == len(ongoing) else mdp.states
     if is_vector(x) and is_listed(statement.args[1]) and is_out_of_order([*map(mdp.label, states)]):
         raise InputError("the states could be in two orders; name each one, as in V = {1: 0.5, 2: 3}")
-    try:
-        left, right = (entries(Matrices(expansion, states, letters)(side)) for side in statement.args)
-    except (Refuted, Unknown) as error:
-        raise InputError(str(error)) from None
+    left, right = (entries(Matrices(expansion, states, letters)(side)) for side in statement.args)
     if is_vector(x) and not has_vectors(statement.args[1], letters):
         right *= len(left)  # V_0 = 0 speaks of every state
+    return paired(statement.op, left, right)
+
+
+def paired(op: str, left: list[list[Term]], right: list[list[Term]]) -> list[Term]:
+    """The relation between each entry and its fellow. A row may stand for a column."""
     shapes = [(len(side), len(side[0])) for side in (left, right)]
     if shapes[0] != shapes[1] and not (1 in shapes[0] and shapes[0] == shapes[1][::-1]):
         raise InputError("the two sides differ in shape: {} × {}, and {} × {}".format(*shapes[0], *shapes[1]))
-    return [apply(statement.op, *pair) for pair in zip(sum(left, []), sum(right, []), strict=True)]
+    return [apply(op, *pair) for pair in zip(sum(left, []), sum(right, []), strict=True)]
 
 
 def is_listed(x: Term) -> bool:
@@ -130,5 +138,10 @@ def entries(x: Term) -> list[list[Term]]:
         return [list(row.children) for row in x.args]
     if is_a(x, "transpose"):
         return [list(column) for column in zip(*entries(x.args[0]), strict=True)]
-    reader = Entries()
-    return [[reader.restored(to_term(entry)) for entry in row] for row in matrix_value(reader, x)]  # type: ignore[arg-type]
+    if is_a(x, "neg"):  # which keeps the decimals as they were written
+        return [[negated(entry) for entry in row] for row in entries(x.args[0])]
+    try:
+        rows = matrix_value(reader := Entries(), x)  # type: ignore[arg-type]
+    except (Refuted, Unknown) as error:
+        raise InputError(str(error)) from None
+    return [[reader.restored(to_term(entry)) for entry in row] for row in rows]

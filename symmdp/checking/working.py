@@ -9,6 +9,7 @@ from symmdp.answers.topics import entries, is_whole, read
 from symmdp.checking.expansion import Expansion, unmarked
 from symmdp.checking.judge import Judge, spare_letters, vocabulary_of
 from symmdp.checking.lines import Claim, Line, read_lines
+from symmdp.checking.lists import list_lines, on_list
 from symmdp.checking.report import Check, CheckedLine
 from symmdp.checking.solving import SolvingJudge
 from symmdp.checking.verdicts import Judgement, Undecided, gravest
@@ -23,7 +24,7 @@ MAX_WORKING = 2_000_000  # characters
 
 
 def check(
-    mdp: MDP | LinearQuadratic | None,
+    mdp: MDP | None,
     text: str,
     *,
     ask: str | None = None,
@@ -35,7 +36,7 @@ def check(
     Parameters
     ----------
     mdp
-        The model, a linear-quadratic system, or None for statements about every MDP.
+        The model, or None for statements about every MDP.
     text
         The working, as plain text, Unicode or LaTeX, with any prose.
     ask
@@ -52,7 +53,7 @@ def check(
     >>> [(line.verdict, line.mistake) for line in report.lines]
     [('wrong', 'dropped-discount'), ('follows', None)]
     """
-    if not isinstance(text, str) or not isinstance(mdp, MDP | LinearQuadratic | None):
+    if not isinstance(text, str) or not isinstance(mdp, MDP | None):
         raise InputError("check takes a model, or None, and then the working as text")
     if len(text) > MAX_WORKING:
         raise LimitError(f"the working is longer than the limit of {MAX_WORKING:,} characters; split it up")
@@ -60,10 +61,6 @@ def check(
         raise InputError("give either a quantity to arrive at or a condition to solve, and with it a model")
     if mdp is None:
         report = in_general(text)
-    elif isinstance(mdp, LinearQuadratic):
-        if ask or solving:
-            raise InputError("ask and solving do not apply to a linear-quadratic system")
-        report = about_system(mdp, text)
     else:
         report = solved(mdp, text, solving) if solving else derived(mdp, text, ask)
     if not report.lines:
@@ -119,15 +116,17 @@ def in_general(text: str) -> Check:
     return Check(checked(read_lines(text, general.VOCABULARY), link_by_link(general.GeneralJudge().judge)))
 
 
-def about_system(system: LinearQuadratic, text: str) -> Check:
-    judge = import_module("symmdp.checking.control").ControlJudge(system)
-    return Check(checked(judge.read(text), link_by_link(judge.judge)))
-
-
 def derived(mdp: MDP, text: str, ask: str | None) -> Check:
     wanted = ask and asked_for(mdp, read(mdp, ask))
+    lists, text = list_lines(mdp, text)
     judge = Judge(mdp, text)
-    lines = checked(judge.read(), link_by_link(judge.judge))
+
+    def on_claim(claim: Claim, number: int) -> Judgement:
+        listing = lists[number][1] if number in lists else None
+        return on_list(mdp, listing, claim.link) if listing else judge.judge(claim, number)
+
+    every = sorted([*judge.read(), *(line for line, _ in lists.values())], key=lambda line: line.number)
+    lines = checked(every, link_by_link(on_claim))
     right = [x for x, verdict in judge.work.found.items() if verdict in ("correct", "rounded")]
     if not wanted:
         shown = [*map(unmarked, right)]
@@ -146,6 +145,8 @@ def derived(mdp: MDP, text: str, ask: str | None) -> Check:
 
 def asked_for(mdp: MDP, x: Quantity) -> list[Quantity]:
     """The quantities that an answer must give. A terminal state goes without saying."""
+    if isinstance(mdp, LinearQuadratic):
+        return mdp.entries(x)
     if is_whole(x) and (x.kind != "pi" or x.args):
         return [x]
     found = entries(mdp, x, "s" if x.kind == "pi" else None).items()

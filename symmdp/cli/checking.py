@@ -25,7 +25,7 @@ def check(
     Parameters
     ----------
     files
-        A model or a linear-quadratic system, and a text file of working, or with --general the working alone.
+        A model and a text file of working, or with --general the working alone.
     ask
         The quantity that the working should arrive at, such as "V(S0)".
     solving
@@ -36,15 +36,10 @@ def check(
         Say where a line goes wrong and in what way, but show no true value.
     """
     from symmdp.formats import read_text
-    from symmdp.formats.control import is_system_file
 
     if len(files) != 2 - general or (general and at):
         raise InputError("write symmdp check MODEL WORK, or symmdp check --general WORK")
-    mdp: sm.MDP | sm.LinearQuadratic | None
-    if not general and is_system_file(files[0]):
-        mdp = sm.load_system(files[0]).at(settings(at))
-    else:
-        mdp = None if general else open_model(files[0], at)
+    mdp = None if general else open_model(files[0], at)
     with located(file=files[-1]):
         report = sm.check(mdp, read_text(files[-1]), ask=ask, solving=solving, hint=hint)
     out.show(report)
@@ -72,7 +67,7 @@ def prove(
 
 @app.command
 def verify(file: Path, /, *, out: Output = TERMINAL) -> int:
-    """Check again the JSON that prove or solve wrote, whatever verdict it holds."""
+    """Check again the JSON that prove, solve, bellman or analyse wrote, whatever verdict it holds."""
     verification = sm.verify(file)
     out.show(verification)
     return int(verification.verdict != "verified")

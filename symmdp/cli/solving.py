@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from inspect import signature
-from pathlib import Path
 from typing import Any, Literal
 
 import symmdp as sm
-from symmdp.cli.options import TERMINAL, At, Model, Output, app, open_model, settings
+from symmdp.cli.options import TERMINAL, At, Model, Output, app, open_model
 from symmdp.errors import InputError, located
 
 
@@ -121,7 +120,7 @@ def analyse(
 
 
 @app.command
-def control(file: Path, /, *, horizon: int | None = None, at: At = (), out: Output = TERMINAL) -> int:
+def control(file: str, /, *, horizon: int | None = None, at: At = (), out: Output = TERMINAL) -> int:
     """Solve a linear-quadratic system: the cost of its policy or, if it has none, the best policy.
 
     Parameters
@@ -131,9 +130,9 @@ def control(file: Path, /, *, horizon: int | None = None, at: At = (), out: Outp
     horizon
         The number of decisions.
     """
-    values = settings(at)
+    system = open_model(file, at)
     with located(file=file):
-        out.show(result := sm.control(sm.load_system(file).at(values), horizon=horizon))
+        out.show(result := sm.control(system, horizon=horizon))
     return int(result.verdict == "refuted")
 
 

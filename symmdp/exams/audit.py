@@ -71,7 +71,7 @@ class Audit(Display):
             items = (" and ".join(f"{x.words} ({x.topic})" for x in found) for found in self.explanations)
             blocks.append(Paragraph(("Another convention explains yours. It would be right if",)))
             blocks.append(Items(tuple(Item((words,)) for words in items)))
-        elif self.verdict == "wrong":
+        elif self.verdict == "wrong" and not self.part.is_list:
             blocks.append(
                 Paragraph(("No other convention of reward timing, horizons or sweeps explains it.",))
             )
@@ -131,7 +131,7 @@ def audit(source: MDP | Source, asked: str, answer: object, variant: int | None 
         raise InputError("there is no answer to audit")
     text = in_order(part, text) if part.kind in ("ask", "sweeps") else text
     found = Audit(part, own_marking(part, text))
-    if found.verdict != "wrong":
+    if found.verdict != "wrong" or part.is_list:
         return found
     pairs = [(a, b) for a, b in combinations(CONVENTIONS, 2) if a.topic != b.topic]
     singly = [(each,) for each in CONVENTIONS if explains((each,), found, text)]

@@ -16,6 +16,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from symmdp.answers.extensions.listings import OPTIONS, Topic
 from symmdp.errors import InputError, located
 from symmdp.formats import VERSION, describe, from_description, read_text
 from symmdp.formats.files import Source
@@ -23,7 +24,7 @@ from symmdp.model import MDP
 from symmdp.syntax import from_json, to_json, to_source
 from symmdp.syntax.term import Apply, Name, Term, apply, equation
 
-Kind = Literal["ask", "sweeps", "bellman", "threshold", "switch", "error", "prove"]
+Kind = Literal["ask", "sweeps", "bellman", "threshold", "switch", "error", "prove", Topic]
 LINE = Name("line")  # the subject of the first answer of an `error` part
 
 
@@ -45,6 +46,7 @@ class Expected:
     bellman        a quantity                                   the right side of its equation
     threshold      a condition on the one free parameter        its solutions, as a condition
     switch         the one free parameter                       the set of values where π* changes
+    classes, …     the topic's name                             one entry of the list
     error          `LINE`, and then as for ask                  the number of the first wrong line
     =============  ===========================================  ========================================
     """
@@ -78,6 +80,10 @@ class Part:
     scheme: Scheme = Scheme()
     in_place: bool = False  # of sweeps, in the model's order; the subjects then stand for the table's cells
     theorem: str | None = None
+
+    @property
+    def is_list(self) -> bool:
+        return self.kind in OPTIONS
 
     @property
     def model(self) -> MDP:
@@ -119,7 +125,7 @@ def key_text(variant: Variant) -> str:
 def statement(part: Part, right: Expected, value: Term | None = None) -> Term:
     """An answer, or another `value` in its place, as a student would write it."""
     value = value or right.exact
-    if part.kind == "threshold":
+    if part.kind == "threshold" or part.is_list:
         return value
     if part.kind == "switch" and len(value.children) > 1:
         return apply("in", right.subject, value)

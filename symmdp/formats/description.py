@@ -1,6 +1,6 @@
 """A model as plain data in the shape of its YAML file, and back. States become their labels."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ from symmdp.algebra import Exact, RationalFunction, to_term
 from symmdp.errors import located
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP, Policy
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.reading import keywords_of
 from symmdp.model.table import once_each
 from symmdp.model.written import line_of, quoted, refusal
@@ -29,7 +30,7 @@ def from_description(description: object) -> MDP:
             f"this is version {quoted(version)} of the format, and only {VERSION} can be read", version
         )
     with located(line_of(description)):
-        return MDP(**keywords)
+        return (LinearQuadratic if "A" in keywords or "B" in keywords else MDP)(**keywords)
 
 
 def describe(mdp: MDP) -> dict[str, Any]:
@@ -38,7 +39,29 @@ def describe(mdp: MDP) -> dict[str, Any]:
     >>> describe(MDP(chain=[("A", "A", 1, 0.5)], discount="1/2"))
     {'version': '1', 'discount': '0.5', 'chain': [['A', 'A', '1', '0.5']]}
     """
-    keywords, label, number = keywords_of(mdp), mdp.label, partial(number_text, decimals=mdp.decimals)
+    number, ranges = partial(number_text, decimals=mdp.decimals), mdp.ranges
+    description: dict[str, Any] = {
+        "version": str(VERSION),
+        "name": mdp.name,
+        "notes": list(mdp.notes),
+        "notation": {key: x for key, x in asdict(mdp.notation).items() if x != getattr(DEFAULT, key)},
+        "discount": number(
+            ranges.discount if ranges.discount and not ranges.plain_discount else mdp.discount
+        ),
+        "parameters": {name: number(spec) for name, spec in ranges.declarations().items()},
+        "horizon": None if mdp.horizon is None else str(mdp.horizon),
+    }
+    if isinstance(mdp, LinearQuadratic):
+        description |= {key: [[*map(number, row)] for row in a] for key, a in mdp.matrices.items()}
+    else:
+        description |= _tables(mdp, number)
+    if (name := ranges.discount) and description["parameters"].get(name) == f"0 <= {name} <= 1":
+        del description["parameters"][name]
+    return {key: value for key, value in description.items() if value or (key == "policy" and value == {})}
+
+
+def _tables(mdp: MDP, number: Callable[[Any], str]) -> dict[str, Any]:
+    keywords, label = keywords_of(mdp), mdp.label
 
     def by_label(numbers: Mapping[Any, Exact]) -> dict[str, str]:
         return {label(name): number(x) for name, x in numbers.items()}
@@ -56,14 +79,7 @@ def describe(mdp: MDP) -> dict[str, Any]:
         *(map(label, column) for column in names),
         *(once_each(number, c) for c in (probabilities, rewards)),
     ]
-    description = {
-        "version": str(VERSION),
-        "name": mdp.name,
-        "notes": list(mdp.notes),
-        "notation": {key: x for key, x in asdict(mdp.notation).items() if x != getattr(DEFAULT, key)},
-        "discount": number(keywords["discount"]),
-        "parameters": {name: number(spec) for name, spec in keywords["parameters"].items()},
-        "horizon": None if mdp.horizon is None else str(mdp.horizon),
+    return {
         "objective": keywords["objective"],
         "terminal": by_label(mdp.terminal) if any(mdp.terminal.values()) else list(map(label, mdp.terminal)),
         "start": mdp.start and choice(mdp.start),
@@ -75,9 +91,6 @@ def describe(mdp: MDP) -> dict[str, Any]:
         "policy": mdp.policy_name or (mdp.policy and table(mdp.policy)),
         "layout": [list(map(label, row)) for row in keywords["layout"] or ()],
     }
-    if (name := mdp.ranges.discount) and description["parameters"].get(name) == f"0 <= {name} <= 1":
-        del description["parameters"][name]
-    return {key: value for key, value in description.items() if value or (key == "policy" and value == {})}
 
 
 def number_text(x: Exact | Term | str | int, decimals: bool = False) -> str:

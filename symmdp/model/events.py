@@ -198,7 +198,7 @@ def episodes(mdp: MDP, quantity: Quantity) -> tuple[Mapping[State, Exact], Polic
 
 
 def is_about_the_return(quantity: Quantity) -> bool:
-    return quantity.kind == "Pr" and quantity.args[0].children[:1] == (Name("G"),)
+    return quantity.kind == "Pr" and any(x.children[:1] == (Name("G"),) for x in quantity.args[:1])
 
 
 def return_event(mdp: MDP, quantity: Quantity) -> tuple[str, Exact]:

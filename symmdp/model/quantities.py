@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 UNDER_A_POLICY = {"V", "Q", "A", "J", "pi", "delta", "gain", "bias", "stationary", "occupancy"}
 UNDER_A_POLICY |= {"duration", "period", "Var", "Pr"}
-OVER_A_HORIZON = {"V", "Q", "A", "J", "pi", "delta", "occupancy", "G_min", "G_max", "Var", "Pr"}
+OVER_A_HORIZON = {"V", "Q", "A", "J", "pi", "delta", "occupancy", "G_min", "G_max", "Var", "Pr", "P", "K"}
 
 
 def resolve(mdp: MDP, quantity: Quantity) -> Quantity:

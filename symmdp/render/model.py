@@ -6,10 +6,11 @@ from typing import Any
 
 from symmdp.algebra import Exact, Rational, to_term
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.policy import Policy
-from symmdp.render.document import Block, Fold, Item, Items, Paragraph, Table
+from symmdp.render.document import Block, Fold, Item, Items, Paragraph, Table, equations
 from symmdp.render.gridworld import grid_rules, grid_table
-from symmdp.syntax.term import Name, Sym, Term, Words, equation, joined
+from symmdp.syntax.term import Name, Sym, Term, Words, apply, equation, joined
 
 MOST_ROWS = 150  # of a table of transitions; a larger model is summarised
 MOST_LISTED = 30  # states in a sentence
@@ -20,6 +21,8 @@ def model_blocks(mdp: MDP, transitions: bool = True, parameters: bool = True) ->
 
     Leave out `transitions` beside a state diagram, and `parameters` where each question states its own.
     """
+    if isinstance(mdp, LinearQuadratic):
+        return tuple(_system(mdp, parameters))
     facts = Items(tuple(map(Item, [*(_parameters(mdp) if parameters else ()), *_facts(mdp)])))
     return (*(_transitions(mdp) if transitions else ()), *_observations(mdp), facts)
 
@@ -85,6 +88,30 @@ def _observations(mdp: MDP) -> Iterator[Block]:
         yield from [Paragraph((f"… and {len(rows) - MOST_ROWS:,} more rows.",))] * (len(rows) > MOST_ROWS)
 
 
+def _system(system: LinearQuadratic, parameters: bool) -> Iterator[Block]:
+    A, B, Q, R, K, x, u = map(Sym, "ABQRKxu")
+    state, control, final = (
+        a * y**2 if system.is_scalar else apply("transpose", y) * a * y
+        for a, y in ((Q, x), (R, u), (apply("P_", 0), x))
+    )
+    moves = equation(Sym("x'"), A * x + B * u)
+    opening = "The state moves by ", moves, ", and each step costs ", state + control, ", where"
+    given = [equation(Sym(key), system.shown(system.matrices[key])) for key in "ABQR"]
+    if system.is_scalar:
+        yield Paragraph((*opening, " ", *listed((x,) for x in given), "."))
+    else:
+        yield from (Paragraph(opening), equations(*given))
+    facts = [*(_parameters(system) if parameters else ()), *_horizon(system)]
+    if "final" in system.matrices:
+        last = equation(apply("P_", 0), system.shown(system.final))
+        facts.append(("When no decision is left, the cost is ", final, ", where ", last, "."))
+    if system.K:
+        facts.append(
+            ("The policy is ", equation(u, K * x), ", where ", equation(K, system.shown(system.K)), ".")
+        )
+    yield from [Items(tuple(map(Item, facts)))] * bool(facts)
+
+
 def _parameters(mdp: MDP) -> Iterator[Words]:
     discount = number(mdp, mdp.discount)
     symbol = Sym(mdp.ranges.discount or "gamma")
@@ -94,9 +121,13 @@ def _parameters(mdp: MDP) -> Iterator[Words]:
         yield "Parameters: ", *listed(ranges, "; "), "."
 
 
-def _facts(mdp: MDP) -> Iterator[Words]:
+def _horizon(mdp: MDP) -> Iterator[Words]:
     if mdp.horizon is not None:
         yield (f"The horizon is {mdp.horizon} decision{'s' * (mdp.horizon != 1)}.",)
+
+
+def _facts(mdp: MDP) -> Iterator[Words]:
+    yield from _horizon(mdp)
     if mdp.minimise:
         yield ("The numbers are costs, which the agent minimises.",)
     if mdp.terminal:

@@ -32,5 +32,12 @@ def split(text: str, separators: str) -> list[str]:
     return [text[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False)]
 
 
+def pieces(text: str, separator: str) -> list[str]:
+    """The pieces between those matches of a pattern that are in no bracket."""
+    cuts = [0, *(i for cut in re.finditer(separator, outside_brackets(text)) for i in cut.span()), len(text)]
+    found = (text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+    return list(filter(None, found))
+
+
 def is_balanced(text: str) -> bool:
     return sum(map(text.count, "([{")) == sum(map(text.count, ")]}"))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from symmdp.errors import InputError, LimitError
-from symmdp.syntax.kinds import KINDS
+from symmdp.syntax.kinds import KINDS, OF_A_SYSTEM
 from symmdp.syntax.spelling import digits
 from symmdp.syntax.symbols import BINDERS, INFIX
 from symmdp.syntax.term import Apply, Binder, Name, Num, Quantity, Sym, Term
@@ -13,7 +13,7 @@ from symmdp.syntax.term import Apply, Binder, Name, Num, Quantity, Sym, Term
 MAX_SAVED_DEPTH = 120
 MAX_SAVED_DIGITS = 100_000
 ARITY = (
-    dict.fromkeys(("oo", "undefined", "dots", "given"), 0)
+    dict.fromkeys(("oo", "undefined", "dots", "given", "stable"), 0)
     | dict.fromkeys(("neg", "not", "abs", "sqrt", "log", "ceil", "floor", "transpose"), 1)
     | dict.fromkeys(("/", "^", "root", *INFIX), 2)
 )
@@ -55,7 +55,7 @@ def from_json(data: object, depth: int = 0) -> Term:
             return Sym(name)
         case ["name", str(text)]:
             return Name(text)
-        case ["quantity", str(kind), str() | None as policy, steps, *args] if kind in KINDS:
+        case ["quantity", str(kind), str() | None as policy, steps, *args] if kind in (*KINDS, *OF_A_SYSTEM):
             return Quantity(kind, inner(*args), policy, None if steps is None else inner(steps)[0])
         case ["binder", str(op), str(name), body, *bounds] if op in (*BINDERS, "forall") and len(bounds) < 3:
             return Binder(op, Sym(name), inner(*bounds), *inner(body))

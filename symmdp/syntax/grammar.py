@@ -52,11 +52,12 @@ atom: ATOM
 %declare NOT AND OR IMPLIES IF OTHERWISE FORALL
 """
 FENCES = {"|": "abs", "‖": "norm", "⌈": "ceil", "⌊": "floor"}
+TRANSPOSED = Apply("transpose")  # as an exponent
 Items = list[Any]  # terms, with the tokens that separate them in between
 
 
 def is_statement(x: Term) -> bool:
-    return is_a(x, *INFIX, "and", "or", "not") or (isinstance(x, Binder) and x.op == "forall")
+    return is_a(x, *INFIX, "and", "or", "not", "stable") or (isinstance(x, Binder) and x.op == "forall")
 
 
 def whole(op: str, parts: list[Term]) -> Term:
@@ -174,7 +175,7 @@ class Build(Transformer):
         return run
 
     def raised(self, base: Term, _: Token, exponent: Term) -> Term:
-        if exponent == Sym("T") and is_a(base, "matrix", "tuple"):
+        if exponent == TRANSPOSED or (exponent == Sym("T") and is_a(base, "matrix", "tuple")):
             return Apply("transpose", (base,))
         return base**exponent
 

@@ -23,4 +23,5 @@ KINDS: dict[str, tuple[str, ...]] = {
     "Pr": ("t",),
     "Var": ("s", ""),
 }
+OF_A_SYSTEM = ("P", "K")  # of a linear-quadratic one; the arguments, if any, are a row and a column
 SPELLINGS = {kind: kind for kind in KINDS} | {"v": "V", "U": "V", "q": "Q"}

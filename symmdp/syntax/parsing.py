@@ -6,7 +6,7 @@ from itertools import accumulate
 from symmdp.errors import InputError, LimitError
 from symmdp.syntax import numbers
 from symmdp.syntax.brackets import BRACKET
-from symmdp.syntax.kinds import KINDS
+from symmdp.syntax.kinds import KINDS, OF_A_SYSTEM
 from symmdp.syntax.plain import plain
 from symmdp.syntax.printing import to_text
 from symmdp.syntax.term import Quantity, Sym, Term
@@ -56,6 +56,10 @@ def parse(text: str, vocabulary: Vocabulary = OPEN) -> Term:
 
 def parse_quantity(text: str, vocabulary: Vocabulary) -> Quantity:
     """Read the name of one quantity, such as Q*_3(low, wait)."""
+    if vocabulary.dimensions:
+        if text.strip().startswith(OF_A_SYSTEM) and isinstance(found := parse(text, vocabulary), Quantity):
+            return found
+        raise InputError(f"{text} is not a quantity of a linear-quadratic system, such as P, K or P_3")
     try:
         found = parse(text, vocabulary)
     except TwoReadings as error:

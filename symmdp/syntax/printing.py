@@ -112,6 +112,8 @@ class Printer:
         match x.op, x.args:
             case "cases", _:
                 return self.piece("cases", self.piece("next case").join(self.cases(x)))
+            case "matrix", (Apply(_, (only,)),) if self.target is TEXT:  # [1] would read back as 1
+                return self.piece("matrix", self.piece("square", self(only)))
             case "matrix", rows:
                 lines = (self.piece("next column").join(map(self, row.children)) for row in rows)
                 return self.piece("matrix", self.piece("next row").join(lines))

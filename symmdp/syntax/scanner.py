@@ -71,7 +71,7 @@ class Scanner(Words):
     def step(self, character: str) -> None:
         if character == " ":
             self.at += 1
-        elif self.choosing and self.action():
+        elif (self.choosing and self.action()) or self.transpose():
             pass
         elif found := numbers.NUMBER.match(self.text, self.at):
             self.number(found)

@@ -51,6 +51,7 @@ ENCLOSING = {
     "tuple": ("(□)", r"\left(□\right)", "(□)", "Tuple(□)"),
     "oo": ("∞", r"\infty", "infinity", "oo"),
     "undefined": ("undefined", r"\text{undefined}", '"undefined"', "undefined"),
+    "stable": ("stable", r"\text{stable}", '"stable"', "stable"),
     "dots": ("…", r"\dots", "dots", "..."),
 }
 

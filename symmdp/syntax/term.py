@@ -13,6 +13,7 @@ An `Apply` is one of these operators, or else a function named by its `op`, such
 ``matrix  row  transpose``            a matrix of rows; a vector is a matrix with one column
 ``set  tuple  repeat  dots``
 ``oo  undefined``                     no arguments
+``stable``                            no arguments: that a linear-quadratic system's policy is stable
 ``given``                             the bar among a function's arguments, as in p(s', r | s, a)
 ``norm``                              the maximum norm, or with a second argument p, the p-norm
 ``E  E_pi  Pr``                       expectation, under a policy, and probability
@@ -166,7 +167,7 @@ class Binder(Term):
 ZERO, ONE = Num(Fraction(0)), Num(Fraction(1))
 TRUE, FALSE = Apply("and"), Apply("or")
 INFINITY, UNDEFINED = Apply("oo"), Apply("undefined")
-GIVEN, DOTS = Apply("given"), Apply("dots")
+GIVEN, DOTS, STABLE = Apply("given"), Apply("dots"), Apply("stable")
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 
 

@@ -77,6 +77,8 @@ class Vocabulary:
         There is no model: any letter is a variable, and may carry an index, as in G_t.
     horizon
         The model's number of decisions, if that is bounded.
+    dimensions
+        Those of the state and of the control, in a linear-quadratic system.
     """
 
     symbols: tuple[str, ...] = ()
@@ -88,6 +90,7 @@ class Vocabulary:
     open: bool = False
     general: bool = False
     horizon: int | None = None
+    dimensions: tuple[int, ...] = ()
 
     @cached_property
     def labels(self) -> dict[str, Names]:

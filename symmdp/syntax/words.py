@@ -10,6 +10,7 @@ from typing import Any
 from symmdp.errors import InputError, suggestion
 from symmdp.syntax import binders
 from symmdp.syntax.brackets import is_balanced, outside_brackets
+from symmdp.syntax.control import SystemWords
 from symmdp.syntax.kinds import KINDS, SPELLINGS
 from symmdp.syntax.model_words import INFINITIES, ModelWords, is_state
 from symmdp.syntax.quantities import DYNAMICS, script
@@ -48,7 +49,7 @@ NEW_SYMBOL = re.compile(r"(?:[α-ωΑ-Ω][0-9]*|[^\W_α-ωΑ-Ω]+)(?:_(?:\{\w+\}
 LETTER = re.compile(rf"({'|'.join(GREEK)}|[^\W\d_])('*)")
 
 
-class Words(ModelWords):
+class Words(ModelWords, SystemWords):
     def word(self) -> None:
         text, at = self.text, self.at
         whole = WORD.match(text, at)
@@ -86,6 +87,11 @@ class Words(ModelWords):
         if name in self.vocabulary.functions and self.bracket(end):
             self.emit("FUNCTION", partial(Apply, name), end)
             return True
+        if self.vocabulary.dimensions:
+            if symbol and following != "_":
+                self.emit("ATOM", Sym(symbol), end)
+                return True
+            return self.of_the_system(name, end)
         if (name in DYNAMICS and self.dynamics(name, end)) or (name == "E" and self.expectation(end)):
             return True
         if name in SPELLINGS and self.quantity(SPELLINGS[name], end, is_symbol):

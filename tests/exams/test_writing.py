@@ -15,7 +15,7 @@ from symmdp.exams.keys import read_keys
 from symmdp.exams.writing import handouts
 from symmdp.exams.writing.wording import TERMS, words
 from symmdp.syntax import GENERAL, parse, to_latex, to_text
-from symmdp.syntax.kinds import KINDS
+from symmdp.syntax.kinds import KINDS, OF_A_SYSTEM
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CHOICE = """
@@ -166,7 +166,7 @@ def test_any_quantity_can_be_asked(write, model, quantity):
 
 
 def test_every_kind_of_quantity_has_wording_that_is_typeset():
-    assert set(TERMS) == set(KINDS)
+    assert set(TERMS) == {*KINDS, *OF_A_SYSTEM}
     assert not any("$" in str(x) for _, text in TERMS.values() for x in words(text, GENERAL))
 
 

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -5,10 +7,11 @@ from scipy.linalg import solve_discrete_are, solve_discrete_lyapunov
 
 import symmdp as sm
 from symmdp.algebra.dense import scaled
-from symmdp.proof.certificates.control import check_cost, check_recursion, check_steady
+from symmdp.proof.certificates.control import check_cost, check_idle, check_recursion, check_steady
 from symmdp.proof.verdict import judge
 from symmdp.solve.extensions.control import lyapunov, recursion, steady
 from symmdp.syntax import parse
+from tests.extensions.reference import saved
 
 UNIT = sm.LinearQuadratic(A=1, B=1, Q=1, R=1)
 CART = {"A": [[1, 1], [0, 1]], "B": [0, 1], "Q": [[1, 0], [0, 0]], "R": 1}
@@ -83,7 +86,7 @@ def test_refusals(change, cause):
 
 def test_the_checker_rejects_changed_answers():
     system = UNIT.replace(policy="k")
-    K, stable = system.policy, parse("-2 < k < 0")
+    K, stable = system.K, parse("-2 < k < 0")
     P = lyapunov(system, K)[0]
     assert judge(check_cost, system, K, P, stable).verdict == "verified"
     for claim in (scaled(2, P), stable), (P, parse("k < 0")), (P, parse("-1 < k < 0")):
@@ -92,3 +95,55 @@ def test_the_checker_rejects_changed_answers():
     assert judge(check_recursion, UNIT.replace(horizon=2), lazy).verdict == "refuted"
     other_root = (x._replace(weight=-x.weight) for x in steady(UNIT))
     assert judge(check_steady, UNIT, *other_root, UNIT.region).verdict == "refuted"
+
+
+def test_a_quantity_covers_the_whole_range():
+    cost, k = sm.ask(UNIT.replace(policy="k"), "P"), sp.Symbol("k")
+    assert [cost.exact.subs(k, x) for x in (-1, 0, 1)] == [2, sp.oo, sp.oo]
+    assert (cost.at(k=-1).exact, cost.at(k=1).exact, cost.verdict) == (2, sp.oo, "verified")
+    assert sm.ask(UNIT.replace(policy="k"), "P*_3").exact == sp.Rational(8, 5)
+
+
+@pytest.mark.parametrize(
+    ("point", "P"), [((2, 0, 1, 1), sp.oo), ((2, 1, 0, 1), 0), ((0.5, 0, 3, 1), 4), ((2, 1, 3, 0), 3)]
+)
+def test_where_no_control_helps_the_best_gain_is_zero(point, P):
+    ranges = {"a": "real", "b": "real", "q": "q >= 0", "g": "0 <= g <= 1"}
+    values = dict(zip(ranges, map(sp.nsimplify, point), strict=True))
+    system = sm.LinearQuadratic(A="a", B="b", Q="q", R=1, discount=values.pop("g"), parameters=ranges)
+    system = system if system.discount else system.replace(discount="g")
+    found = [sm.ask(system, name) for name in "PK"]
+    assert [x.exact.subs(values | {"g": 0}, simultaneous=True) for x in found] == [P, 0]
+    assert {x.verdict for x in found} == {"verified"}
+
+
+def test_the_checker_rejects_idling_where_control_helps():
+    free = UNIT.replace(A="1/2", B="b", parameters={"b": "real"})
+    assert judge(check_idle, free, parse("4/3"), free.region.where(parse("b = 0"))).verdict == "verified"
+    assert judge(check_idle, free, parse("1"), free.region.where(parse("b = 0"))).verdict == "refuted"
+    assert judge(check_idle, free, parse("4/3"), free.region).verdict == "refuted"
+
+
+@pytest.mark.parametrize("quantity", ["P_3", "K_3", "P_9(1, 2)", "P", "P*_2", "K", "P_0"])
+def test_answers_are_saved_and_checked_again(tmp_path, quantity):
+    system = sm.LinearQuadratic(**CART, policy=[-1, "k"], final=[[1, 0], [0, 2]], discount=0.5)
+    assert sm.ask(system, quantity).exact is not None
+    assert saved(tmp_path, system, quantity) == "verified"
+    tampered = saved(tmp_path, system, quantity, change=lambda s: s.replace('"exact": "', '"exact": "2*'))
+    assert tampered == "refuted"
+
+
+def test_a_system_is_a_model(tmp_path):
+    system = sm.LinearQuadratic(**CART, discount="gamma", horizon=3).at(gamma=0.5)
+    sm.convert(system, tmp_path / "cart.yaml")
+    for copy in sm.load(tmp_path / "cart.yaml"), pickle.loads(pickle.dumps(system)):
+        assert sm.control(copy).stages == sm.control(system).stages
+
+
+@pytest.mark.parametrize(
+    "use",
+    [sm.value, sm.q, sm.optimal, sm.bellman, sm.classes, sm.kind, sm.simulate, sm.plot, sm.value_iteration],
+)
+def test_what_needs_a_list_of_states_is_refused(use):
+    with pytest.raises(sm.InputError, match="linear-quadratic"):
+        repr(use(UNIT))

@@ -20,9 +20,10 @@ from symmdp.algebra.dense import Matrix
 from symmdp.algebra.spans import spans
 from symmdp.display import Display
 from symmdp.errors import InputError
-from symmdp.explain.extensions.control import explain_cost, explain_recursion, explain_steady, shown
+from symmdp.explain.extensions.control import explain_cost, explain_recursion, explain_steady
 from symmdp.explain.linear import times
 from symmdp.formats.files import VERSION
+from symmdp.model import MDP
 from symmdp.model.certificate import Surd
 from symmdp.model.control import LinearQuadratic
 from symmdp.proof.certificates.control import check_cost, check_recursion, check_stability, check_steady
@@ -118,7 +119,7 @@ class Control(Display):
         }
 
 
-def control(system: LinearQuadratic, policy: Any = None, horizon: int | None = None) -> Control:
+def control(system: MDP, policy: Any = None, horizon: int | None = None) -> Control:
     """The cost of the policy u = Kx or, where there is no policy, the least cost and the best K.
 
     A policy and a horizon that are left out are the system's own. Over an unbounded horizon, the least cost
@@ -133,20 +134,30 @@ def control(system: LinearQuadratic, policy: Any = None, horizon: int | None = N
     >>> control(system).P, control(system, horizon=3).P
     (1/2 + sqrt(5)/2, 8/5)
     """
+    if not isinstance(system, LinearQuadratic):
+        raise InputError("this is not a linear-quadratic system, which has the matrices A, B, Q and R")
     system = system.replace(
         **{key: x for key, x in {"policy": policy, "horizon": horizon}.items() if x is not None}
     )
     if system.horizon:
         stages = recursion(system)
-        terms = [(shown(system, K), shown(system, P)) for K, P in stages]
+        terms = [(system.shown(K), system.shown(P)) for K, P in stages]
         return Control(
             system, terms, judge(check_recursion, system, stages), explain_recursion(system, stages)
         )
-    return _steady(system) if system.policy is None else _cost(system, system.policy)
+    return _steady(system) if system.K is None else _cost(system, system.K)
+
+
+def where_stable(system: MDP) -> tuple[Term, Finding]:
+    """The part of the range in which √γ(A + BK) has spectral radius below 1, for the system's own policy."""
+    if not isinstance(system, LinearQuadratic) or not system.K:
+        raise InputError("only a policy is stable or not; give the system one under policy")
+    stable = _all_positive(lyapunov(system, system.K)[1], system.region)
+    return stable, judge(check_stability, system, system.K, stable)
 
 
 def _cost(system: LinearQuadratic, K: Matrix) -> Control:
-    (P, margins), gain = lyapunov(system, K), shown(system, K)
+    (P, margins), gain = lyapunov(system, K), system.shown(K)
     stable = _all_positive(margins, system.region)
     if P is None or stable == FALSE:
         if not (system.is_scalar and system.region.holds(closed_loop(system, K)[1][0][0], ">")):
@@ -158,7 +169,7 @@ def _cost(system: LinearQuadratic, K: Matrix) -> Control:
     note = ("The condition is that it is stable: √γ(A + BK) has spectral radius below 1.",) * (stable != TRUE)
     certified = judge(check_cost, system, K, P, stable)
     return Control(
-        system, [(gain, shown(system, P))], certified, explain_cost(system, K, P, stable), stable, note
+        system, [(gain, system.shown(P))], certified, explain_cost(system, K, P, stable), stable, note
     )
 
 
@@ -173,7 +184,8 @@ def _steady(system: LinearQuadratic) -> Control:
         raise InputError("where Q, B or the discount is 0, the best policy is K = 0; give that as the policy")
     K, P = steady(system)
     certified, cost = judge(check_steady, system, K, P, system.region.where(holds)), _written(P)
-    return Control(system, [(_written(K), cost)], certified, explain_steady(system, cost, holds), holds)
+    gain = _written(K)
+    return Control(system, [(gain, cost)], certified, explain_steady(system, gain, cost, holds), holds)
 
 
 def _all_positive(values: Sequence[Exact], region: Region) -> Term:

@@ -11,6 +11,7 @@ from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
 from symmdp.exams.grading.conditions import on_switch, on_threshold
 from symmdp.exams.grading.equations import on_equations
+from symmdp.exams.grading.lists import on_list
 from symmdp.exams.grading.phrases import Unclear, bare_list
 from symmdp.exams.grading.rulings import (
     CREDITED,
@@ -23,6 +24,7 @@ from symmdp.exams.grading.rulings import (
 )
 from symmdp.exams.grading.typed import statements_about
 from symmdp.exams.keys import LINE, Expected, Part, exact_text
+from symmdp.model.control import wholes
 from symmdp.model.quantities import resolve
 from symmdp.proof.certificates.iteration import update
 from symmdp.syntax import to_text
@@ -126,6 +128,8 @@ def mark_part(part: Part, text: str, earlier: Sequence[Term] = ()) -> Marking:
 
 def rulings(part: Part, text: str, earlier: Sequence[Term]) -> list[Ruling]:
     match part.kind:
+        case _ if part.is_list:
+            return on_list(part, text)
         case "threshold":
             return [on_threshold(part, part.answers[0], text, earlier)]
         case "switch":
@@ -142,10 +146,10 @@ def rulings(part: Part, text: str, earlier: Sequence[Term]) -> list[Ruling]:
 
 def in_order(part: Part, text: str) -> str:
     """A bare list, with the left sides in the key's order. Other text is left as it is."""
-    entries = bare_list(text)
-    if not len(entries) == len(part.answers) > 1 or re.search("[=≈:→>]", " ".join(entries)):
+    entries, subjects = bare_list(text), wholes(part.model, [each.subject for each in part.answers])
+    if not len(entries) == len(subjects) > 1 or re.search("[=≈:→>]", " ".join(entries)):
         return text
-    return "\n".join(f"{to_text(x.subject)} = {y}" for x, y in zip(part.answers, entries, strict=True))
+    return "\n".join(f"{to_text(x)} = {y}" for x, y in zip(subjects, entries, strict=True))
 
 
 def by_subject(part: Part, text: str, earlier: Sequence[Term]) -> list[Ruling]:

@@ -11,7 +11,7 @@ from symmdp.checking.remarks import ARROW, NUMBERING
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.syntax import Vocabulary
-from symmdp.syntax.brackets import group, outside_brackets
+from symmdp.syntax.brackets import group, outside_brackets, pieces
 from symmdp.syntax.plain import plain
 
 ABOUT = r"(?:about|approx(?:imately|\.)?|roughly|around)\s"
@@ -92,13 +92,6 @@ def without_lead(row: str, vocabulary: Vocabulary) -> str:
     words = re.finditer(r"[\w']+", lead[0] if lead else "")
     end = next((word.start() for word in words if is_name(word[0], vocabulary)), lead.end() if lead else 0)
     return re.sub(f"^{ABOUT}", "≈ ", row[end:], flags=re.IGNORECASE)
-
-
-def pieces(text: str, separator: str) -> list[str]:
-    """The pieces between those matches of a pattern that are in no bracket."""
-    cuts = [0, *(i for cut in re.finditer(separator, outside_brackets(text)) for i in cut.span()), len(text)]
-    found = (text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True))
-    return list(filter(None, found))
 
 
 def bare_list(text: str) -> list[str]:

@@ -8,22 +8,26 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from symmdp.checking import choices
+from symmdp.checking.control import about_entries
 from symmdp.checking.expansion import Expansion
 from symmdp.checking.judge import vocabulary_of
 from symmdp.checking.lines import Claim, has_quantity, read_lines
 from symmdp.checking.page import rows
 from symmdp.checking.remarks import RELATION
+from symmdp.checking.truth import Setting
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
 from symmdp.exams.grading.phrases import ABOUT, REASON, Unclear, check_prose, tidied, without_lead
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic, wholes
 from symmdp.model.quantities import names, resolve
 from symmdp.syntax import Vocabulary, to_text
 from symmdp.syntax.brackets import outside_brackets
 from symmdp.syntax.plain import plain
-from symmdp.syntax.term import Apply, Name, Quantity, Term, is_a, joined
+from symmdp.syntax.term import Apply, Name, Quantity, Sym, Term, is_a, joined, substitute
 
 LABEL = re.compile(r"(?:^|[,;])\s*(?:in )?([^\s,;:=()]+?)\s*(:|->|→|=)\s*", re.IGNORECASE)
 
@@ -37,7 +41,7 @@ def statements_about(
     """
     vocabulary, text = vocabulary_of(mdp), tidied(mdp, text)
     typed = rows(text)
-    working = completed(mdp, subjects, [row.text for row in typed])
+    working = completed(mdp, wholes(mdp, subjects), [row.text for row in typed])
     lines = list(read_lines("\n\n".join(working), vocabulary))
     found: dict[Term, list[Apply]] = {}
     places: dict[Term, int] = {}  # the last row that speaks of each
@@ -91,7 +95,8 @@ def completions(subject: str, typed: Sequence[str], i: int, vocabulary: Vocabula
 def relabelled(subject: str, row: str, vocabulary: Vocabulary) -> list[str]:
     """A last row such as x = 6.68 or 5.88/0.88 = 6.68 names no quantity, so it is about the one asked for."""
     left = RELATION.split(row)[0].strip()
-    if re.fullmatch(r"[^\W\d][\w*^{}]{0,3}", left) and not vocabulary.symbol(left):
+    is_taken = vocabulary.symbol(left) or (vocabulary.dimensions and is_readable(row, vocabulary))
+    if re.fullmatch(r"[^\W\d][\w*^{}]{0,3}", left) and not is_taken:
         return [subject + row.removeprefix(left)]
     line = next(read_lines(row, vocabulary), None)
     is_arithmetic = line and line.read and not has_quantity(line.read)
@@ -124,7 +129,10 @@ def equations(mdp: MDP, subjects: Sequence[Term], x: Term) -> Iterator[Apply]:
         return
     left, right = x.args if isinstance(x.args[0], Quantity) else x.args[::-1]
     given: dict[Term, Term] = {left: right}
-    if choices.is_choice(left) and not left.children:
+    if isinstance(mdp, LinearQuadratic):
+        pairs = (y.children for y in about_entries(x.map(partial(with_letters, mdp)), mdp))
+        given = dict((a, b) if isinstance(a, Quantity) else (b, a) for a, b in pairs)
+    elif choices.is_choice(left) and not left.children:
         with suppress(InputError):
             given = dict(choices.subjects(x, mdp).items())
     elif isinstance(left, Quantity) and not left.args and is_a(right, "tuple", "matrix"):
@@ -136,6 +144,11 @@ def equations(mdp: MDP, subjects: Sequence[Term], x: Term) -> Iterator[Apply]:
             yield Apply("~" if x.op == "~" else "=", (subject, value))
 
 
+def with_letters(system: LinearQuadratic, x: Term) -> Term:
+    """x with the system's matrices for A, B, Q and R, whose shapes are needed."""
+    return substitute(x, {Sym(name): value for name, value in system.letters.items()})
+
+
 def entries_of(x: Term) -> list[Term]:
     is_list = is_a(x, "tuple", "matrix", "row")
     return [y for child in x.children for y in entries_of(child)] if is_list else [x]
@@ -143,7 +156,12 @@ def entries_of(x: Term) -> list[Term]:
 
 def holds_throughout(mdp: MDP, claim: Claim) -> bool:
     with suppress(InputError, Undecided):
-        return not claim.given or bool(mdp.domain.implies(Expansion(mdp)(joined("and", claim.given))))
+        if not claim.given:
+            return True
+        setting = Setting(mdp, mdp.domain)
+        if isinstance(mdp, LinearQuadratic):
+            setting = setting.where_formulas_hold(Expansion(mdp)(claim.about_first))
+        return bool(setting.region.implies(Expansion(mdp)(joined("and", claim.given))))
     return False
 
 

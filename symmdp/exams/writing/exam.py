@@ -125,11 +125,11 @@ def _notes(variants: Sequence[Variant], formats: Sequence[str]) -> Iterator[str]
         return ", ".join(dict.fromkeys(part.id for each in variants for part in each.parts if chosen(part)))
 
     if "moodle" in formats and (essays := ids(lambda part: not gaps(part))):
-        yield f"Moodle cannot mark formulas or proofs, so these parts are essay questions: {essays}."
+        yield f"Moodle marks only numbers and choices, so these parts are essay questions: {essays}."
     if "moodle" in formats and (uneven := ids(is_reweighted)):
         yield f"Moodle gives each gap a whole mark, so set the marks of these parts in the quiz: {uneven}."
     if "qti" in formats and (essays := ids(lambda part: not canvas_gaps(part))):
-        yield f"Canvas cannot mark formulas or proofs, so these parts are essay questions: {essays}."
+        yield f"Canvas marks only numbers and choices, so these parts are essay questions: {essays}."
     answers = {tuple(x.exact for part in each.parts for x in part.answers) for each in variants}
     if repeats := len(variants) - len(answers):
         yield f"In {repeats:,} of the variants the numbers differ from another's, but the answers do not."

@@ -9,7 +9,7 @@ from symmdp.exams.keys import Part
 from symmdp.formats import VERSION, describe
 from symmdp.syntax import to_text
 
-NAMES = ("symbols", "states", "actions", "observations", "policies")
+NAMES = ("symbols", "states", "actions", "observations", "policies", "dimensions")
 READING = "Type your working between the quotes, and run the cell to see how each line is read."
 PRACTICE = "Type your working between the quotes, and run the cell to have each line checked."
 
@@ -17,8 +17,9 @@ PRACTICE = "Type your working between the quotes, and run the cell to have each 
 def _known(part: Part, practice: bool) -> dict[str, Any]:
     if part.source is None:
         return {}
-    if not practice or part.kind == "switch" or part.in_place:
-        return {key: list(getattr(vocabulary_of(part.model), key)) for key in NAMES}
+    if not practice or part.kind == "switch" or part.in_place or part.is_list:
+        names = {key: list(getattr(vocabulary_of(part.model), key)) for key in NAMES}
+        return names | ({"topic": part.kind} if part.is_list else {})
     solving = {"solving": to_text(part.answers[0].subject)} if part.kind == "threshold" else {}
     return {"model": describe(part.source), "at": dict(part.at), **solving}
 

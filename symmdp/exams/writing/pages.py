@@ -8,6 +8,7 @@ from typing import Any
 from symmdp.algebra import variables
 from symmdp.errors import LimitError
 from symmdp.exams.keys import Part, Scheme, WrongAnswer
+from symmdp.exams.writing.lists import Analyse
 from symmdp.exams.writing.plan import PartPlan, Plan, Question, Values, about
 from symmdp.exams.writing.proofs import Prove
 from symmdp.exams.writing.solutions import concluded, proof_scheme, scheme_blocks, shortened, substituted
@@ -16,6 +17,7 @@ from symmdp.exams.writing.tasks import Task
 from symmdp.exams.writing.wording import conventions, filled_in, is_timeless, marks_text, setting, words
 from symmdp.explain.working import listed
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.render.document import Block, Figure, Heading, Item, Items, Paragraph, Space
 from symmdp.render.gridworld import grid_rules
 from symmdp.render.model import MOST_ROWS, model_blocks, transition_table
@@ -62,6 +64,8 @@ def version(question: Question, draw: int) -> Version:
 
 def _without_hints(mdp: MDP, question: Question) -> MDP:
     """The model without its name, its notes, and the policies that no part speaks of."""
+    if isinstance(mdp, LinearQuadratic):
+        return mdp.replace(name=None)
     spoken_of = [x for part in question.parts for x in question.quantities(part)]
     used = {x.policy or ("pi" if x.kind == "r" else None) for x in spoken_of}
     used |= {mdp.policy_name} if "pi" in used else set()
@@ -83,11 +87,18 @@ def _opening(question: Question, mdp: MDP | None) -> Iterator[Block]:
     yield from paragraphs(question.text, mdp)
     if mdp is None:
         return
+    if isinstance(mdp, LinearQuadratic):
+        yield from model_blocks(mdp, parameters=False)
+        return
+    is_asked = any(part.task.kind == "kind" for part in question.parts)
     if not question.text:
-        kind = "Markov decision process" if mdp.has_actions else "Markov reward process"
+        kind = (
+            "model" if is_asked else "Markov decision process" if mdp.has_actions else "Markov reward process"
+        )
         yield Paragraph((f"Consider this {'gridworld' if mdp.grid and question.show == 'grid' else kind}.",))
     if mdp.observations:
-        yield Paragraph(("The state is hidden. The last table gives the probabilities of what is observed.",))
+        hidden = "" if is_asked else "The state is hidden. "
+        yield Paragraph((f"{hidden}The last table gives the probabilities of what is observed.",))
     by_rules = question.show == "grid" and mdp.grid is not None and grid_rules(mdp, mdp.grid)
     if (count := len(mdp.rows)) > MOST_ROWS and not by_rules:
         raise LimitError(
@@ -132,6 +143,7 @@ def _solved(
     answers = list(task.answers(mdp))
     for i in range(len(answers))[-MOST_DIAGNOSED:]:
         answers[i] = replace(answers[i], wrong=_first_few(task.wrong(mdp, answers[i]), plan.scheme))
+    earlier = () if isinstance(task, Analyse) else earlier
     builds_on = (each for each in earlier if each.kind in ("ask", "sweeps", "bellman") and not each.in_place)
     return Part(
         plan.id,
@@ -166,8 +178,18 @@ def _wording(plan: PartPlan, task: Task, part: Part, shown: MDP) -> Words:
         or _discount_in_rows(shown)
     )
     asked = *(_own_words(plan.text, mdp) if plan.text else task.wording(mdp)), *task.rules(mdp)
+    if isinstance(mdp, LinearQuadratic) and {x.policy for x in task.quantities(mdp)} == {"*"}:
+        mdp = shown = _without_policy(mdp)
     free: list[Term] = [Sym(name) for name in mdp.parameters if discounted or name != mdp.ranges.discount]
     return *setting(mdp, shown, discounted), *asked, *_form(part, free, only_actions=kinds == {"pi"})
+
+
+def _without_policy(system: LinearQuadratic) -> LinearQuadratic:
+    """Nor has it the parameters that only the policy uses, on which the least cost does not depend."""
+    others = (x for key, a in system.matrices.items() if key != "policy" for row in a for x in row)
+    unused = set(system.parameters) - set(variables(system.discount, *others))
+    point = system.domain.point() or {}
+    return system.at({name: point.get(name, 0) for name in unused})
 
 
 def _form(part: Part, free: list[Term], only_actions: bool) -> Words:
@@ -176,11 +198,11 @@ def _form(part: Part, free: list[Term], only_actions: bool) -> Words:
     rounding = f"exact or to {places}" if part.places else "not rounded"
     if part.kind == "threshold":
         return (f" Give an inequality, or several, with bounds that are {rounding}.",)
-    if part.kind == "bellman" or (only_actions and not free):
+    if part.kind in ("bellman", "kind", "markov", "classes", "closed") or (only_actions and not free):
         return ()
     if free and part.kind != "switch":
         return " Answer in terms of ", *listed(free, len(free)), "."
-    numbers = "numbers" if part.answers[1:] or part.kind == "switch" else "a number"
+    numbers = "numbers" if part.answers[1:] or part.kind == "switch" or part.is_list else "a number"
     return (f" Give {numbers}, {rounding}.",)
 
 

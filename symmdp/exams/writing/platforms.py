@@ -5,14 +5,15 @@ from fractions import Fraction
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from symmdp.algebra import evaluate
+from symmdp.algebra import evaluate, to_sympy
+from symmdp.answers.extensions.listings import CHOICES
 from symmdp.exams.keys import Expected, Part
 from symmdp.model.quantities import state_of
 from symmdp.model.scalars import as_fraction
 from symmdp.render.document import Figure, Fold, Item, Table
 from symmdp.render.html import HtmlWriter
 from symmdp.render.layout import Row
-from symmdp.syntax.term import Apply, Name, Num, Quantity, Term, Words, subterms
+from symmdp.syntax.term import Apply, Name, Num, Quantity, Term, Words, is_a, subterms
 
 EXACT_PLACES = 6  # a platform reads only decimals, so an exact answer is held to this many
 ARITHMETIC = ("+", "*", "/", "^", "neg")
@@ -48,7 +49,10 @@ class Choices:
 
 def gaps(part: Part) -> list[Number | Choices]:
     """What a student fills in, or nothing where the part must be an essay."""
-    if part.kind in ("prove", "bellman", "threshold"):
+    if part.kind in CHOICES:
+        (right,) = part.answers
+        return [Choices(right.subject, {name: Name(name) == right.exact for name in CHOICES[part.kind]})]
+    if part.kind in ("prove", "bellman", "threshold") or part.is_list:
         return []
     found = [_gap(part, each) for each in part.answers]
     return [each for each in found if each] if all(found) else []
@@ -75,8 +79,11 @@ def _gap(part: Part, right: Expected) -> Number | Choices | None:
 
 
 def _number(x: Term) -> Fraction | None:
-    rational = all(isinstance(y, Num) or isinstance(y, Apply) and y.op in ARITHMETIC for y in subterms(x))
-    return as_fraction(evaluate(x)) if rational else None
+    """A real number: exactly if it is rational, and otherwise to more digits than are written out."""
+    ops = {y.op if isinstance(y, Apply) else type(y) for y in subterms(x) if not is_a(x, "root")}
+    if ops <= {Num, *ARITHMETIC} and not is_a(x, "root"):
+        return as_fraction(evaluate(x))
+    return Fraction(str(to_sympy(x).evalf(40))) if ops <= {Num, "sqrt", *ARITHMETIC} else None
 
 
 def decimal(x: Fraction) -> str:

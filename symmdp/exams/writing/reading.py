@@ -20,6 +20,7 @@ from symmdp.exams.writing.tasks import Task
 from symmdp.formats import VERSION, describe, from_description, load, parse_yaml, read_text
 from symmdp.formats.files import Source
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.scalars import as_fraction
 from symmdp.model.written import as_list, line_of, refusal
 from symmdp.syntax import DEFAULT, Notation, notation
@@ -160,6 +161,8 @@ def _varied(given: Fields, mdp: MDP) -> dict[str, tuple[str, ...]]:
 
 
 def _display(x: object, mdp: MDP) -> str:
+    if x and isinstance(mdp, LinearQuadratic):
+        raise refusal("a linear-quadratic system is shown by its matrices, so it takes no show", x)
     chosen = fields.option(x or ("grid" if mdp.grid else "table"), "show", ("table", "diagram", "grid"))
     if chosen == "grid" and not mdp.grid:
         raise refusal("the model has no grid or layout to show", x)
@@ -225,4 +228,8 @@ def _check_secrecy(questions: tuple[Question, ...]) -> None:
 
 
 def _same(a: Question, b: Question) -> bool:
-    return a.model is not None and b.model is not None and a.model.rows == b.model.rows
+    return a.model is not None and b.model is not None and _dynamics(a.model) == _dynamics(b.model)
+
+
+def _dynamics(mdp: MDP) -> object:
+    return mdp.matrices if isinstance(mdp, LinearQuadratic) else mdp.rows

@@ -4,21 +4,26 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from symmdp.answers.extensions.listings import ANALYSES, Listing
 from symmdp.answers.topics import is_whole
+from symmdp.checking.working import asked_for
 from symmdp.errors import InputError, located
 from symmdp.exams.writing import fields
+from symmdp.exams.writing.control import Stability
 from symmdp.exams.writing.faults import MADE, Fault
+from symmdp.exams.writing.lists import Analyse
 from symmdp.exams.writing.proofs import Prove
 from symmdp.exams.writing.sweeps import Sweep
 from symmdp.exams.writing.tasks import MAX_ANSWERS, Ask, Bellman, Task
 from symmdp.exams.writing.thresholds import Switch, Threshold
 from symmdp.explain.theorems import LIBRARY, theorem
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.quantities import resolve
 from symmdp.model.written import line_of
 from symmdp.syntax import parse, parse_quantity
 from symmdp.syntax.grammar import is_statement
-from symmdp.syntax.term import Quantity, Term
+from symmdp.syntax.term import STABLE, Quantity, Term
 
 # The key that sets each task, and the further keys that it takes.
 OPTIONS = {
@@ -26,6 +31,7 @@ OPTIONS = {
     "bellman": (),
     "threshold": ("where",),
     "sweeps": ("policy", "in-place"),
+    "analyse": ("policy", "horizon", "start"),
     "prove": (),
     "error": ("working", "mistake"),
 }
@@ -38,16 +44,21 @@ def read_task(given: Mapping[str, Any], mdp: MDP | None, fixed: Collection[str])
         raise InputError(f"it needs one of {', '.join(OPTIONS)}{both}")
     kind, x = kinds[0], given[kinds[0]]
     for owner, keys in OPTIONS.items():
-        if owner != kind:
-            fields.refuse(given, keys, f"goes with {owner}, not with {kind}")
+        fields.refuse(
+            given, (k for k in keys if k not in OPTIONS[kind]), f"goes with {owner}, not with {kind}"
+        )
     with located(line_of(x)):
         if kind == "prove":
             return _prove(given)
         if mdp is None:
             raise InputError(f"{kind} needs a model: give the question one, or ask for a fresh one")
+        if kind in ("bellman", "sweeps", "analyse") and isinstance(mdp, LinearQuadratic):
+            raise InputError(f"{kind} needs a list of states; of a linear-quadratic system, ask for P or K")
         match kind:
             case "ask":
                 return Ask(tuple(_quantity(each, mdp) for each in fields.texts(x, kind)))
+            case "analyse":
+                return _analysis(given, mdp)
             case "bellman":
                 return _bellman(x, mdp)
             case "threshold":
@@ -69,6 +80,8 @@ def _condition(x: object, mdp: MDP) -> Term:
 
 
 def _quantity(x: object, mdp: MDP) -> Quantity:
+    if str(x).casefold() in ANALYSES:
+        raise InputError(f"{x} is not a quantity; write analyse: {x}")
     found = _starred(parse_quantity(fields.text(x, "a quantity"), mdp.vocabulary), mdp)
     assert isinstance(found, Quantity)
     return found
@@ -90,6 +103,15 @@ def _prove(given: Mapping[str, Any]) -> Prove:
     return Prove(name)
 
 
+def _analysis(given: Mapping[str, Any], mdp: MDP) -> Analyse:
+    topic = fields.option(given["analyse"], "analyse", ANALYSES)
+    if policy := given.get("policy"):
+        mdp.policy_named(policy := str(fields.text(policy, "a policy")))
+    horizon = fields.between(given["horizon"], "the horizon", 1, MAX_ANSWERS) if "horizon" in given else None
+    start = mdp.state(fields.text(given["start"], "the start")) if "start" in given else None
+    return Analyse(Listing(topic, policy, horizon, start))  # type: ignore[arg-type]
+
+
 def _bellman(x: object, mdp: MDP) -> Bellman:
     asked = _quantity("V" if fields.SWITCHES.get(str(x).casefold()) else x, mdp)
     if asked.kind not in ("V", "Q"):
@@ -108,7 +130,10 @@ def _threshold(given: Mapping[str, Any], mdp: MDP, fixed: Collection[str]) -> Th
     if others := [other for other in mdp.parameters if other != name and other not in fixed]:
         raise InputError(f"a threshold is in one parameter; fix {' and '.join(others)} under vary or at")
     if "where" in given:
-        return Threshold(name, _condition(given["where"], mdp))
+        condition = _condition(given["where"], mdp)
+        return Stability(name) if condition == STABLE else Threshold(name, condition)
+    if isinstance(mdp, LinearQuadratic):
+        raise InputError("give a condition under where, such as stable or P < 3")
     if mdp.is_chain:
         raise InputError("the model has no choice of actions, so give a condition under where")
     return Switch(name)
@@ -124,7 +149,7 @@ def _sweeps(given: Mapping[str, Any], mdp: MDP) -> Sweep:
 
 def _fault(given: Mapping[str, Any], mdp: MDP) -> Fault:
     asked = _quantity(given["error"], mdp)
-    if not is_whole(asked) or asked.kind == "pi":
+    if not is_whole(asked) or asked_for(mdp, asked) != [asked] or asked.kind == "pi":
         raise InputError("error takes the one value that the working arrives at, such as V(S0)")
     if "working" in given:
         if "mistake" in given:

@@ -11,6 +11,7 @@ from symmdp.exams.keys import Part, key_of, statement
 from symmdp.exams.writing.proofs import Prove
 from symmdp.exams.writing.thresholds import holds
 from symmdp.exams.writing.wording import marks_text
+from symmdp.model.control import wholes
 from symmdp.render.document import Block, Equations, Heading, Item, Items, Line, Paragraph, equations
 from symmdp.syntax.term import (
     Quantity,
@@ -61,7 +62,7 @@ def shortened(blocks: Sequence[Block], part: str, seen: dict[object, str]) -> Se
 
 def concluded(part: Part, working: Sequence[Block]) -> Sequence[Block]:
     """The working and then the answer. Where its last line is the answer, that is printed only once."""
-    if part.kind in ("bellman", "sweeps"):  # the equations and the table are their own answers
+    if part.kind in ("bellman", "sweeps", "distribution", "trajectories"):  # these are their own answers
         return working
     heading, answers = Heading(("Answer",)), _answer_blocks(part)
     match working[-1], answers:
@@ -78,9 +79,10 @@ def _ends_in(line: Term, answer: Term) -> bool:
 
 
 def _answer_blocks(part: Part) -> list[Block]:
-    if part.kind in ("threshold", "switch"):
+    if part.kind in ("threshold", "switch") or part.is_list:
         return [equations(*key_of(part))]
-    found = [answer(part.model, each.subject) for each in part.answers if isinstance(each.subject, Quantity)]
+    subjects = wholes(part.model, [each.subject for each in part.answers])
+    found = [answer(part.model, x) for x in subjects if isinstance(x, Quantity)]
     line = [Paragraph(("Line ", part.answers[0].exact, "."))] * (part.kind == "error")
     return [*line, *answer_blocks(found)]
 
@@ -113,6 +115,8 @@ def _scheme(part: Part) -> Iterator[str]:
         count, noun = len(part.answers), "equation" if part.kind == "bellman" else "answer"
         which = f"each of the {count} {noun}s" if count > 1 else f"the {noun}"
         yield f"{_worth(part)} for {which}, in any equivalent form."
+    if part.is_list and part.answers[1:]:
+        yield "A list with more entries than this is marked by a person."
     if part.follows and part.kind != "bellman":
         share, sources = _worth(part, part.scheme.follow_through), " or ".join(part.follows)
         yield f"Follow-through: {share} for one that is right from the student's own answer to {sources}."

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from symmdp.algebra import Real, Span, real_to_term, to_term
+from symmdp.algebra import Real, Region, Span, real_to_term, to_term
 from symmdp.algebra.spans import spans
 from symmdp.answers.optimality.choice import Choice
 from symmdp.answers.topics import answer
 from symmdp.checking import MISTAKES
 from symmdp.checking.expansion import Expansion
+from symmdp.checking.infinite import compared, is_finite
 from symmdp.checking.truth import Setting
 from symmdp.checking.verdicts import Undecided
 from symmdp.exams.keys import Expected, WrongAnswer
@@ -51,13 +52,14 @@ def holds(mdp: MDP, condition: Term) -> bool:
         return False
 
 
-def _without_cases(condition: Term) -> Term:
-    """The same condition, said of each case of its formulas in turn."""
+def _without_cases(condition: Term, region: Region) -> Term:
+    """The same condition, said of each case of its formulas in turn, with the infinite ones settled."""
     if not (found := next((x for x in subterms(condition) if branches(x)[1:]), None)):
-        return condition
+        return condition if is_finite(condition) else compared(condition, region)
     ways, passed = [], list[Term]()
     for value, case in branches(found):
-        ways.append(joined("and", [*passed, case, _without_cases(substitute(condition, {found: value}))]))
+        own = _without_cases(substitute(condition, {found: value}), region.where(*passed, case))
+        ways.append(joined("and", [*passed, case, own]))
         passed.append(apply("not", case))
     return joined("or", ways)
 
@@ -124,22 +126,25 @@ class Threshold(InOneParameter):
         )
 
     def _closed(self, mdp: MDP) -> Term:
-        try:
-            return Setting(mdp, mdp.domain).closed(Expansion(mdp)(in_values(mdp, self.condition)))
-        except Undecided as error:
-            raise Unfit(str(error)) from None
+        return Setting(mdp, mdp.domain).closed(Expansion(mdp)(in_values(mdp, self.condition)))
 
     def _gathered(self, mdp: MDP, closed: Term) -> Term | None:
         """A comparison of two rational functions, as that of their difference with 0."""
         match closed:
-            case Apply("=" | "<" | "<=" | ">" | ">=" as op, (left, right)) if right != ZERO:
+            case Apply("=" | "<" | "<=" | ">" | ">=" as op, (left, right)) if right != ZERO and is_finite(
+                closed
+            ):
                 if (gap := mdp.domain.value(left - right)) is not None:
                     return apply(op, to_term(gap, mdp.decimals), 0)
         return None
 
     def _solutions(self, mdp: MDP) -> list[Span]:
         if self not in mdp.cache:
-            mdp.cache[self] = spans(mdp.domain.where(_without_cases(self._closed(mdp))), self.parameter)
+            try:
+                condition = _without_cases(self._closed(mdp), mdp.domain)
+            except Undecided as error:
+                raise Unfit(str(error)) from None
+            mdp.cache[self] = spans(mdp.domain.where(condition), self.parameter)
         return mdp.cache[self]
 
     def _written(self, mdp: MDP, solutions: list[Span]) -> Term:

@@ -25,6 +25,7 @@ from symmdp.exams.writing.tasks import Task, Unfit
 from symmdp.exams.writing.thresholds import InOneParameter, holds
 from symmdp.formats import describe
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.quantities import resolve, state_of
 from symmdp.syntax import to_text
 from symmdp.syntax.term import ZERO, Num, Quantity, Term, subterms
@@ -94,7 +95,8 @@ def _solved(question: Question, draw: int, source: MDP, values: Values) -> Trial
 
 
 def _effort(mdp: MDP, answers: Sequence[Term]) -> int:
-    outcomes = (o for actions in mdp.outcomes.values() for each in actions.values() for o in each)
+    tables = () if isinstance(mdp, LinearQuadratic) else mdp.outcomes.values()
+    outcomes = (o for actions in tables for each in actions.values() for o in each)
     return sum(1 + bool(o.reward) for o in outcomes) + sum(len(list(subterms(x))) for x in answers)
 
 

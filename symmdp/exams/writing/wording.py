@@ -11,6 +11,7 @@ from symmdp.errors import InputError
 from symmdp.explain.working import listed
 from symmdp.formats.description import number_text
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.events import is_about_the_return
 from symmdp.model.quantities import resolve
 from symmdp.syntax import GENERAL, Vocabulary, canonical, parse
@@ -23,6 +24,12 @@ BOUNDS = (
 OCCUPANCY = (
     "A state's occupancy is the expected sum of $gamma^t$ over the times $t$, from 0, of its visits. "
     "A terminal state counts once. With two states, the first is where the episode starts."
+)
+CONTROL = (
+    "In a linear-quadratic system a policy is u = Kx, and its total cost from x is xᵀPx. "
+    "The first step's cost is not discounted. A subscript on P or K counts the decisions that are left; with "
+    "none and no horizon, time runs for ever, and a formula for P need hold only where it is finite. "
+    "P and K are those of the policy that is given. They are optimal if none is, or if they have a star."
 )
 # What each kind of quantity is called, and how the front page defines it.
 TERMS = {
@@ -57,6 +64,8 @@ TERMS = {
     ),
     "Pr": ("probability", ""),
     "Var": ("variance of the return", ""),
+    "P": ("cost coefficient", CONTROL),
+    "K": ("gain", CONTROL),
 }
 RETURN = (
     "The return is $R_1 + gamma R_2 + gamma^2 R_3 + ...$, so the reward of the first step is not discounted. "
@@ -76,7 +85,7 @@ STEPS = (
 )
 UNDISCOUNTED = "With a discount of 1, a value is the limit of the expected partial sums, if there is one."
 UNSEEN = "Where states are hidden, $J*$ is the best that a policy can do from observations alone."
-SEVERAL = "Where a part asks for several answers, write each as an equation, one a line."
+SEVERAL = "Where a part asks for several values, write each as an equation, one a line."
 PLACEHOLDER = r"(?<![_^}a-z])\{(\w+)\}"  # but not the braces of LaTeX
 TIMELESS = {"gain", "bias", "stationary", "duration", "period", "b", "r"}  # no discount enters into them
 
@@ -116,7 +125,10 @@ def marks_text(marks: Fraction | int) -> str:
 
 def requested(mdp: MDP, x: Quantity, named: bool = True) -> Words:
     """A quantity as the object of a sentence: the value V(s) in each state s."""
-    name = f"the {'optimal ' * (x.policy == '*' and x.kind != 'pi')}{TERMS[x.kind][0]} "
+    is_best = x.policy == "*" or (isinstance(mdp, LinearQuadratic) and not mdp.K)
+    is_matrix = isinstance(mdp, LinearQuadratic) and mdp.of_entries(x) != x
+    noun = "cost matrix" if is_matrix and x.kind == "P" else TERMS[x.kind][0]
+    name = f"the {'optimal ' * (is_best and x.kind != 'pi')}{noun} "
     name *= named and x.kind not in TERMS[x.kind][0].split()
     if x.kind == "pi" and not x.args:
         return name, replace(x, args=(Sym("s"),)), " in each state ", Sym("s"), " that has a choice"
@@ -155,6 +167,9 @@ def conventions(asked: Iterable[tuple[MDP, Quantity, bool]]) -> Iterator[Words]:
     """The sentences needed for each model, its quantity, and whether its discount may be 1."""
     found: dict[str, bool] = {}
     for mdp, x, undiscounted in asked:
+        if isinstance(mdp, LinearQuadratic):
+            found[CONTROL] = True
+            continue
         resolved, timed = resolve(mdp, x), not is_timeless(x)
         needs = {
             RETURN: timed,

@@ -12,7 +12,7 @@ from symmdp.algebra.dense import Matrix, added, characteristic, multiplied, scal
 from symmdp.model.certificate import Surd
 from symmdp.model.control import LinearQuadratic
 from symmdp.proof.verdict import require
-from symmdp.syntax.term import Term, apply, joined
+from symmdp.syntax.term import INFINITY, Term, apply, branches, equation, joined
 
 
 def _later(system: LinearQuadratic, K: Matrix, P: Matrix) -> Matrix:
@@ -29,13 +29,13 @@ def check_recursion(system: LinearQuadratic, stages: Sequence[tuple[Matrix, Matr
     require(len(stages) == system.horizon, "the number of stages is wrong")
     later = system.final
     for K, P in stages:
-        if system.policy is None:
+        if system.K is None:
             M = added(system.A, multiplied(system.B, K))
             slope = added(
                 multiplied(system.R, K), scaled(system.discount, multiplied(transposed(system.B), later, M))
             )
             require(not any(map(any, slope)), "a gain is not the best")
-        require(system.policy in (None, K), "a gain is not the policy's")
+        require(system.K in (None, K), "a gain is not the policy's")
         require(_backup(system, K, later) == P, "a cost is wrong")
         later = P
 
@@ -78,3 +78,17 @@ def check_steady(system: LinearQuadratic, K: Surd, P: Surd, region: Region) -> N
     require(all(r * x + gamma * b * y == 0 for x, y in zip(k, pm, strict=True)), "the gain is not the best")
     backup = (c + r * x + gamma * y for c, x, y in zip((q, 0), times(k, k), times(pm, m), strict=True))
     require(tuple(backup) == p, "the cost does not satisfy the Riccati equation")
+
+
+def check_idle(system: LinearQuadratic, cost: Term, region: Region) -> None:
+    """Where γabq = 0, no control lowers a later cost, so K = 0 is best and costs q·Σ(γa²)ᵗ."""
+    (a, b, q), gamma = (x[0][0] for x in (system.A, system.B, system.Q)), system.discount
+    require(region.holds(gamma * a * b * q, "="), "a control may be of use")
+    ratio, each = to_term(gamma * a**2), to_term(q)
+    for P, condition in branches(cost):
+        ends = apply("and", apply("<", ratio, 1), equation(P * (1 - ratio), each))
+        finite = apply("or", ends, apply("and", equation(each, 0), equation(P, 0)))
+        right = apply("and", apply(">=", ratio, 1), apply(">", each, 0)) if P == INFINITY else finite
+        require(region.where(condition).implies(right), "the cost of doing nothing is wrong")
+        region = region.where(apply("not", condition))
+    require(region.is_empty(), "a case is left out")

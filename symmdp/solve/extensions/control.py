@@ -7,7 +7,7 @@ and the best K is −(R + γBᵀPB)⁻¹γBᵀPA. Repeating that is the Riccati 
 
 from itertools import combinations_with_replacement
 
-from symmdp.algebra import Exact
+from symmdp.algebra import Exact, Piece, Rational, Region, relation
 from symmdp.algebra.dense import (
     Matrix,
     added,
@@ -21,6 +21,7 @@ from symmdp.algebra.dense import (
 from symmdp.model.certificate import Surd
 from symmdp.model.control import LinearQuadratic
 from symmdp.progress import tracked
+from symmdp.syntax.term import INFINITY
 
 
 def closed_loop(system: LinearQuadratic, K: Matrix) -> tuple[Matrix, Matrix]:
@@ -33,9 +34,7 @@ def recursion(system: LinearQuadratic) -> list[tuple[Matrix, Matrix]]:
     stages, P, gamma, B = [], system.final, system.discount, system.B
     for _ in tracked(range(system.horizon or 0), "Riccati recursion", system.horizon):
         pull = scaled(gamma, multiplied(transposed(B), P))
-        K = system.policy or scaled(
-            -1, multiplied(inverse(added(system.R, multiplied(pull, B))), pull, system.A)
-        )
+        K = system.K or scaled(-1, multiplied(inverse(added(system.R, multiplied(pull, B))), pull, system.A))
         M, C = closed_loop(system, K)
         P = added(C, scaled(gamma, multiplied(transposed(M), P, M)))
         stages.append((K, P))
@@ -70,3 +69,14 @@ def steady(system: LinearQuadratic) -> tuple[Surd, Surd]:
     if not a:
         return Surd(a, a, a), Surd(q, a, a)
     return Surd(b * (q - P.whole) / (a * r), -b * P.weight / (a * r), P.square), P
+
+
+def idle(system: LinearQuadratic, region: Region) -> list[Piece]:
+    """P of a scalar system under K = 0."""
+    q, ratio = system.Q[0][0], system.discount * system.A[0][0] ** 2
+    margin = Rational(1) if region.holds(ratio, "=") else 1 - ratio
+    return [
+        *([Piece(q / margin, (relation(margin, ">"),))] if margin else ()),
+        Piece(Rational(0), (relation(q, "="),)),
+        Piece(INFINITY, (relation(margin, "<="), relation(q, ">"))),
+    ]
