@@ -4,6 +4,7 @@ A statement is a string. The rare one that would not read back, being very long 
 is a tree instead. The theorems that are cited come with it, proofs and all.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -11,15 +12,17 @@ from typing import Any
 from symmdp.errors import InputError, LimitError, within
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
+from symmdp.model.scalars import VALUES
 from symmdp.model.written import quoted
 from symmdp.proof.axioms import AXIOMS, axiom, is_axiom
 from symmdp.proof.derivation import Derivation, Step
-from symmdp.proof.language import head, is_function
-from symmdp.proof.reading import Reader, reader_for
+from symmdp.proof.language import head, is_expectation, is_function
+from symmdp.proof.reading import Reader, read, reader_for
 from symmdp.syntax import from_json, to_json, to_text
-from symmdp.syntax.term import Apply, Name, Num, Sym, Term, Words, subterms
+from symmdp.syntax.term import Apply, Binder, Name, Num, Quantity, Sym, Term, Words, subterms
 
 MAX_STEP_DEPTH = 40  # of steps inside steps
+WORD = re.compile(r"[\w']+")
 
 
 def derivation_data(derivation: Derivation) -> dict[str, Any]:
@@ -118,7 +121,10 @@ def _derivation(data: object, model: MDP | None, lemmas: Mapping[str, Derivation
 
     def term(x: object, where: str) -> Term:
         with within(f"{where}{whose}, {quoted(x)}"):
-            return _term(x, reader)
+            found = _term(x, reader)
+            if not isinstance(x, str):
+                _require_honest_names(found, model, reader)
+            return found
 
     def steps(entries: list, place: tuple[int, ...]) -> tuple[Step, ...]:
         if len(place) > MAX_STEP_DEPTH:
@@ -171,6 +177,29 @@ def _term(x: object, reader: Reader) -> Term:
         case {"tuple": list(parts)}:
             return Apply("tuple", tuple(_term(part, reader) for part in parts))
     raise InputError("a statement is written as a string")
+
+
+def _require_honest_names(tree: Term, model: MDP | None, reader: Reader) -> None:
+    """A tree must mean what it is shown as. A variable ∞ would not, nor a constant R_t beside E[…]."""
+    labels = model.vocabulary.labels.values() if model else ()
+    by_chance = any(map(is_expectation, subterms(tree)))
+    honest: object
+    for x in dict.fromkeys(subterms(tree)):
+        match x:
+            case (Sym() as variable) | Binder(_, variable):
+                honest = variable.name.rstrip("'").isidentifier() and variable.name not in VALUES
+                if honest and by_chance:
+                    honest = any(_reads_back(variable, to_text(variable), each) for each in (reader, read))
+            case Name(text):
+                honest = text in ("s", "o", "a", "r", "G") or any(text in each.names for each in labels)
+            case Quantity(policy=str(mark)):
+                honest = WORD.fullmatch(mark) or mark == "*" or any(mark in each.names for each in labels)
+            case Apply(op) if is_function(x) or is_expectation(x):
+                honest = WORD.fullmatch(op)
+            case _:
+                honest = True
+        if not honest:
+            raise InputError(f"{to_text(x)} is saved with a name that it cannot have")
 
 
 def _with_fractions(x: Term) -> Term:

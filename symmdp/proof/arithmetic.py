@@ -39,7 +39,7 @@ def follows(context: Context, premises: Iterable[Term], goal: Term, splits: int 
             known += conjuncts(premise.children[1])
     plain = []
     for part in conjuncts(goal):
-        if part in context.assumptions or (part in known and (part in context.facts or not _is_atomic(part))):
+        if part in context.assumptions or (part in known and part in context.facts):
             continue
         if isinstance(part, Binder) and part.op == "forall":
             _for_any_value(context, known, part)

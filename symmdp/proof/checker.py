@@ -70,6 +70,7 @@ def _check(derivation: Derivation, axioms: set[str]) -> None:
     for number, step in enumerate(derivation.steps, 1):
         check_step(context, step, str(number))
     _require_established(context, derivation.claim, "no step establishes the claim")
+    require_finite(context, *context.formal.intersection(conjuncts(derivation.claim)))
     if derivation.hypotheses:
         require(not context.assuming(derivation.claim).region.is_empty(), CONTRADICTORY)
     axioms |= context.axioms
@@ -98,10 +99,11 @@ def _apply(context: Context, step: Step) -> None:
     _require_plain_names(step.statement, *step.witness)
     for premise in step.premises:
         _require_established(context, premise, "it rests on what is neither a hypothesis nor established")
-    require_finite(context, *(x for x in conjuncts(*step.premises) if x in context.assumptions))
+    if step.rule in (*LOGIC, "definition", "return"):  # no other rule uses its premises
+        require_finite(context, *filter(context.is_formal, conjuncts(*step.premises)))
     if step.rule in LOGIC:
-        shown = step.statement.children[1] if step.rule == "assume" else step.statement
-        require_finite(context, *(x for x in conjuncts(shown) if x not in context.facts))
+        shown = conjuncts(*step.statement.children if step.rule == "assume" else [step.statement])
+        require_finite(context, *(x for x in shown if x not in context.facts or context.is_formal(x)))
     RULES[step.rule](context, step)
 
 

@@ -22,6 +22,7 @@ class Context:
     assumptions: tuple[Term, ...] = ()
     facts: set[Term] = field(default_factory=set)  # the assumptions, and all that has been established
     axioms: set[str] = field(default_factory=set)  # used so far, anywhere in the derivation
+    formal: set[Term] = field(default_factory=set)  # the model's equations among what may be undefined
 
     @classmethod
     def of(cls, model: MDP | None, hypotheses: tuple[Term, ...] = ()) -> Context:
@@ -47,6 +48,10 @@ class Context:
         return replace(
             self, region=region, assumptions=(*self.assumptions, *parts), facts=self.facts | {*parts}
         )
+
+    def is_formal(self, fact: Term) -> bool:
+        """Whether it became a fact without its quantities being known to be numbers."""
+        return fact in self.formal or fact in self.assumptions
 
     @property
     def declarations(self) -> list[Term]:

@@ -91,6 +91,8 @@ def is_function(x: Term) -> bool:
 def is_random(x: Term) -> bool:
     if is_expectation(x):
         return False
+    if isinstance(x, Quantity) and x.kind in ("r", "A", "delta") and not x.args:
+        return x.steps is not None  # R_t, A_t and δ_t, as they are read with a model's names
     return x in RANDOM or (isinstance(x, Apply) and x.op.endswith("_")) or any(map(is_random, x.children))
 
 

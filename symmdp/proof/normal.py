@@ -180,8 +180,6 @@ class Normaliser:
 
     def _value_of_atom(self, x: Term) -> Exact:
         match x:
-            case Name():
-                return self.atom(x)
             case Binder():
                 return bound_value(self, x)
             case Apply("^", (base, exponent)):
@@ -192,10 +190,10 @@ class Normaliser:
                 return self.value(norm(self, x))
             case Apply("max" | "min" | "abs" | "sqrt" | "root" | "log" | "ceil" | "floor" as op, args):
                 return self._standard(x) if op == "root" else self._applied(op, [*map(self.value, args)])
-            case Apply(op, (body, *given)) if is_expectation(x):
-                events = [body] if op.startswith("Pr") else [], [c for c in given if c != GIVEN]
-                asked, known = (sorted(map(self._event, conjuncts(*e)), key=repr) for e in events)
-                return self.atom(Apply(op, (*(asked or [self._argument(body)]), GIVEN, *known)))
+            case Apply(op, args) if is_expectation(x):
+                bar = args.index(GIVEN) if GIVEN in args else len(args)
+                asked = self._events(args[:bar]) if op.startswith("Pr") else map(self._argument, args[:bar])
+                return self.atom(Apply(op, (*asked, GIVEN, *self._events(args[bar + 1 :]))))
         if is_function(x):
             return self.atom(x.map(self._argument))
         raise Unknown(f"{to_text(x)} is not a number")
@@ -206,6 +204,9 @@ class Normaliser:
         if isinstance(x, Apply) and x.op in ("tuple", "repeat", *RELATIONS):
             return x.map(self._argument)
         return self.term(self.value(x))
+
+    def _events(self, together: tuple[Term, ...]) -> list[Term]:
+        return sorted(map(self._event, conjuncts(*together)), key=repr)
 
     def _event(self, x: Term) -> Term:
         if isinstance(x, Apply) and x.op in (*RELATIONS, *CONNECTIVES):
@@ -254,6 +255,7 @@ class Normaliser:
 
     def _cases(self, x: Term) -> Exact:
         if any(is_open(condition) for _, condition in branches(x)):
+            require(x.children[-1] == TRUE or None, f"no case of {to_text(x)} applies")
             parts = (part for v, c in branches(x) for part in (self._argument(v), self._event(c)))
             return self.atom(Apply("cases", tuple(parts)))
         trusted, self.in_true_relation = self.in_true_relation, False

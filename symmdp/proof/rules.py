@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from symmdp.errors import InputError
 from symmdp.proof.arithmetic import does_follow, follows
 from symmdp.proof.axioms import is_axiom
+from symmdp.proof.certificates.finite import require_finite
 from symmdp.proof.context import Context, supposable
 from symmdp.proof.derivation import Step
 from symmdp.proof.language import (
@@ -57,6 +58,7 @@ def instantiate(context: Context, step: Step) -> None:
         general = instance(
             general.body, _bindings(context, step, [equation(general.variable, value)], [general])
         )
+    require_finite(context, general, *step.witness)
     follows(context, [*step.premises[1:], general], step.statement)
 
 
@@ -72,9 +74,11 @@ def cite(context: Context, step: Step) -> None:
         failure = Refuted if lemma.verdict == "refuted" else Unknown
         raise failure(f"{lemma.name} is not proved: {lemma.finding.reason}")
     bindings = _bindings(context, step, step.witness, [*lemma.hypotheses, lemma.claim])
-    for hypothesis in conjuncts(*lemma.hypotheses):
-        _discharge(context, step, instance(hypothesis, bindings), f"{lemma.name} needs")
-    follows(context, [*step.premises, instance(lemma.claim, bindings)], step.statement)
+    *hypotheses, claim = (instance(x, bindings) for x in (*conjuncts(*lemma.hypotheses), lemma.claim))
+    require_finite(context, *hypotheses, claim)
+    for hypothesis in hypotheses:
+        _discharge(context, step, hypothesis, f"{lemma.name} needs")
+    follows(context, [*step.premises, claim], step.statement)
 
 
 def supposing(context: Context, step: Step) -> Context:

@@ -12,8 +12,10 @@ from symmdp.algebra import Exact, Piece, Rational, Region, agrees, substitute, t
 from symmdp.model import MDP
 from symmdp.model.certificate import LongRun
 from symmdp.model.quantities import state_of
+from symmdp.proof.certificates.defined import require_particular
+from symmdp.proof.certificates.finite import quantities
 from symmdp.proof.certificates.longrun import check_long_runs, closed_classes, limit
-from symmdp.proof.certificates.model_rules import certificate, model_of
+from symmdp.proof.certificates.model_rules import certificate, model_of, stated
 from symmdp.proof.certificates.rows import System, chain_for, place
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Step
@@ -25,10 +27,6 @@ from symmdp.syntax.term import UNDEFINED, Apply, Quantity, Term
 
 ZERO, ONE = Rational(0), Rational(1)
 Vectors = Sequence[Sequence[Exact]]
-
-
-def _quantities(statement: Term) -> list[Quantity]:
-    return [x for x in terms.subterms(statement) if isinstance(x, Quantity)]
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class Averages:
 
     def check_relation(self, statement: Term) -> None:
         """Confirm, case by case, an equation among gains, biases and shares of time."""
-        found = {x: self.pieces(x) for x in _quantities(statement)}
+        found = {x: self.pieces(x) for x in quantities(statement)}
         require(all(x.kind != "duration" for x in found), "a duration does not stand alone")
         for k, run in enumerate(self.runs):
             values: dict[Term, Term] = {x: written(pieces[k].value) for x, pieces in found.items()}
@@ -99,15 +97,17 @@ class Averages:
 
 def long_run(context: Context, step: Step) -> None:
     """The statement is true of the long run in the witness, which is that of a policy's chain."""
-    mdp, mentioned = model_of(context), _quantities(step.statement)
+    mdp, mentioned = model_of(context), quantities(step.statement)
     require(bool(mentioned), "the statement is not about the long run")
+    for x in mentioned:
+        require_particular(x)
     chain = chain_for(mdp, mentioned[0])
     require(all(chain_for(mdp, x) == chain for x in mentioned), "the quantities are of different chains")
     with certificate(step) as (runs, endings):
         found = Averages(mdp, context.region, chain, [LongRun(*run) for run in runs], endings)
         for part in conjuncts(step.statement):
             match part:
-                case Apply("=", (Quantity() as quantity, claimed)) if not _quantities(claimed):
-                    found.check(quantity, claimed)
+                case Apply("=", (Quantity(), claimed)) if not quantities(claimed):
+                    found.check(*stated(context, part)[0])
                 case _:
                     found.check_relation(part)

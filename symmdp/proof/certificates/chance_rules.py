@@ -21,11 +21,11 @@ def check_probability(mdp: MDP, quantity: Quantity, claimed: Exact | Term, regio
 
 def probability(context: Context, step: Step) -> None:
     """The probabilities and beliefs stated are those that the rows give."""
-    for quantity, claimed in stated(step.statement):
+    for quantity, claimed in stated(context, step.statement):
         check_probability(model_of(context), quantity, claimed, context.region)
 
 
 def plans(context: Context, step: Step) -> None:
     """The values stated are the best from observations alone."""
-    for quantity, claimed in stated(step.statement):
+    for quantity, claimed in stated(context, step.statement):
         check_by_beliefs(model_of(context), quantity, claimed)

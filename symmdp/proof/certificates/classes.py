@@ -71,6 +71,6 @@ def period(context: Context, step: Step) -> None:
             )
             for classes, where in cases
         ]
-        for quantity, claimed in stated(step.statement):
+        for quantity, claimed in stated(context, step.statement):
             check_structures(chain_for(mdp, quantity), structures, mdp.domain)
             check_period(mdp, quantity, claimed, structures)

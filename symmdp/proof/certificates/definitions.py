@@ -16,6 +16,7 @@ from symmdp.model.quantities import (
     state_of,
     steps_of,
 )
+from symmdp.proof.certificates.defined import require_particular
 from symmdp.proof.certificates.events import bayes_rule, chain_rule
 from symmdp.proof.certificates.longrun import is_unichain
 from symmdp.proof.certificates.pomdp import best_action
@@ -24,15 +25,14 @@ from symmdp.proof.certificates.trajectories import over_episodes
 from symmdp.proof.certificates.variance import ending
 from symmdp.proof.verdict import Refuted, require
 from symmdp.syntax import to_text
-from symmdp.syntax.term import ONE, ZERO, Name, Quantity, Term, joined
+from symmdp.syntax.term import ONE, ZERO, Quantity, Term, joined
 
 
 def definition(mdp: MDP, quantity: Quantity) -> Term:
     """The right side of a quantity's own equation, whose quantities are marked as it is."""
     if quantity.kind not in DEFINITIONS:
         raise Refuted(f"{to_text(quantity)} has no defining equation")
-    named = quantity.kind in ("J", "Pr", "b") or all(isinstance(x, Name) for x in quantity.args)
-    require(named, f"{to_text(quantity)} is not about the model's own states and actions")
+    require_particular(quantity)
     return DEFINITIONS[quantity.kind](mdp, quantity)
 
 

@@ -15,7 +15,7 @@ from symmdp.syntax.term import Sym, Term, joined
 
 def can_end(mdp: MDP) -> bool:
     arrivals = (move.next for actions in moves(mdp).values() for taken in actions.values() for move in taken)
-    return mdp.horizon is not None or any(s in mdp.terminal for s in arrivals)
+    return mdp.horizon is not None or any(s in mdp.terminal for s in (*arrivals, *(mdp.start or ())))
 
 
 def reward_range(mdp: MDP) -> tuple[Term, Term]:

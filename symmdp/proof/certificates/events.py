@@ -84,16 +84,20 @@ def _stories(mdp: MDP, quantity: Quantity) -> tuple[Story, Story | None]:
     return (past := history(mdp, quantity)).ending_in(state_of(mdp, quantity)), past
 
 
-def check_chance(mdp: MDP, quantity: Quantity, claimed: Exact | Term, region: Region) -> None:
-    """Confirm a formula for Pr(…) or b(s | …)."""
+def chances(mdp: MDP, quantity: Quantity, region: Region) -> list[Piece]:
+    """Pr(…) or b(s | …), by cases. It is undefined where what is given cannot happen."""
     whole, given = _stories(mdp, quantity)
 
     def in_one_case(decide: Decide) -> Exact | Term:
         evidence = probability(given, decide) if given else ONE
         return probability(whole, decide) / evidence if decide(evidence, "!=") else UNDEFINED
 
-    pieces = [Piece(*case) for case in case_by_case(region, in_one_case)]
-    require(agrees(claimed, pieces, region), f"the value given for {to_text(quantity)} is wrong")
+    return [Piece(*case) for case in case_by_case(region, in_one_case)]
+
+
+def check_chance(mdp: MDP, quantity: Quantity, claimed: Exact | Term, region: Region) -> None:
+    right = agrees(claimed, chances(mdp, quantity, region), region)
+    require(right, f"the value given for {to_text(quantity)} is wrong")
 
 
 def paths(story: Story) -> list[list[Factor]]:

@@ -48,7 +48,7 @@ Chance = tuple[Exact, Exact]  # a value, and the probability of a move that give
 
 def returns(context: Context, step: Step) -> None:
     """The statement gives a return or a bound. For a bound, the witnesses are R and W."""
-    for quantity, claimed in stated(step.statement):
+    for quantity, claimed in stated(context, step.statement):
         require_finite(context, claimed)
         if quantity.kind == "G":
             _sequence(context, step, quantity, claimed)
