@@ -1,10 +1,17 @@
 """Checking a saved proof, or saved answers, from the file alone. No stored verdict is read."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from inspect import signature
+from itertools import zip_longest
 from typing import Any
 
+from symmdp.answers.extensions.classes import classes
+from symmdp.answers.extensions.kinds import kind
+from symmdp.answers.extensions.markov import markov_test
+from symmdp.answers.extensions.pomdp import alpha_vectors
+from symmdp.answers.extensions.trajectories import distribution, trajectories
 from symmdp.answers.topics import answer, is_whole, read
 from symmdp.display import Display
 from symmdp.errors import InputError, LimitError, located, within
@@ -12,16 +19,19 @@ from symmdp.formats import from_description, read_text
 from symmdp.formats.derivations import derivation_from, saved_field
 from symmdp.formats.files import VERSION, Source
 from symmdp.model import MDP
+from symmdp.model.written import quoted
 from symmdp.proof.arithmetic import does_follow, follows
+from symmdp.proof.certificates.defined import require_particular
 from symmdp.proof.certificates.definitions import definition
+from symmdp.proof.certificates.finite import is_finite, is_number, quantities
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.verdict import Finding, Verdict, judge, worst
+from symmdp.proof.verdict import Finding, Verdict, judge, require, worst
 from symmdp.render.document import Block, Document, Equations, Line, Paragraph
 from symmdp.render.model import model_blocks
 from symmdp.render.subjects import stated, status, verdict
 from symmdp.syntax import parse, to_text
-from symmdp.syntax.term import Quantity, Term, equation, joined
+from symmdp.syntax.term import Name, Quantity, Term, equation, joined
 
 COMMENTS = "quantity", "verdict", "reason"  # the keys of a saved answer that claim nothing
 RESULTS = "exact", "actions", "breakpoints", "policy"  # and those that are wrong where they do not belong
@@ -32,7 +42,7 @@ class Verification(Display):
     """What a file states, and what the checker makes of it now."""
 
     derivations: tuple[Derivation, ...]
-    answers: tuple[tuple[Term, Finding], ...] = ()  # the quantities, for a file of answers
+    answers: tuple[tuple[Term, Finding], ...] = ()  # the quantities of a file of answers, or its topic
 
     @property
     def finding(self) -> Finding:
@@ -67,7 +77,7 @@ def _checked_part(proof: Derivation) -> tuple[Block, ...]:
 
 
 def verify(path: Source) -> Verification:
-    """Check again the JSON of a proof, of some answers or of Bellman equations.
+    """Check again the JSON of a proof, of some answers, of Bellman equations or of an analysis.
 
     Examples
     --------
@@ -84,19 +94,21 @@ def verify(path: Source) -> Verification:
             raise InputError(f"this is not JSON: {error.msg.lower()}", error.lineno) from None
         except RecursionError:
             raise LimitError("this is nested too deeply to be a saved proof") from None
-        if not isinstance(data, dict) or not {*CHECKS, "claim", "steps"} & data.keys():
-            raise InputError("this is not the JSON of symmdp prove, solve or bellman")
+        if not isinstance(data, dict) or not {*CHECKS, "analysis", "claim", "steps"} & data.keys():
+            raise InputError("this is not the JSON of symmdp prove, solve, bellman or analyse")
         if data.get("version", VERSION) != VERSION:
             raise InputError(
                 f"this is in format version {data['version']}, and symmdp reads version {VERSION}"
             )
-        key, *others = [key for key in (*CHECKS, "claim") if key in data] or ["claim"]
+        key, *others = [key for key in (*CHECKS, "analysis", "claim") if key in data] or ["claim"]
         if others:
             raise InputError(f"this has both {key} and {others[0]}, and a saved file has one or the other")
         if key == "claim":
             mdp = from_description(data["model"]) if "model" in data else None
             return Verification((derivation_from(data, mdp),))
         mdp = from_description(saved_field(data, "model", object, "a file of answers"))
+        if key == "analysis":
+            return Verification((), (_analysis(mdp, data),))
         if not (answers := tuple(CHECKS[key](mdp, saved_field(data, key, list, "the file")))):
             raise InputError(f"there are no {key} here to check")
         working = saved_field(data, "derivations", list, "the file", [])
@@ -114,13 +126,47 @@ def _answers(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
         wrong += [key for key in RESULTS if key in entry and key not in expected]
         if "exact" in wrong and _is_equal(mdp, entry["exact"], true.term):
             wrong.remove("exact")
-        finding = true.finding
-        if wrong:
-            key = wrong[0]
-            said = f"for {to_text(true.quantity)} the file has {key} {entry[key]}, and the model gives"
-            finding = replace(finding, reason=f"{said} {expected.get(key, 'none')}")
-            finding = replace(finding, verdict="refuted") if finding.verdict == "verified" else finding
-        yield true.quantity, finding
+        said = f"for {to_text(true.quantity)} the file has"
+        faults = (
+            f"{said} {key} {entry[key]}, and the model gives {expected.get(key, 'none')}" for key in wrong
+        )
+        yield true.quantity, _despite(true.finding, faults)
+
+
+def _analysis(mdp: MDP, data: dict[str, Any]) -> tuple[Term, Finding]:
+    """The result is found afresh from the saved model and question, confirmed, and compared."""
+    asked = data["analysis"]
+    if (topic := saved_field(asked, "topic", str, "the analysis")) not in ANALYSES:
+        raise InputError(f"there is no topic {quoted(topic)}; there is {', '.join(ANALYSES)}")
+    run, options = ANALYSES[topic], {key: x for key, x in asked.items() if key != "topic"}
+    for key, x in options.items():
+        if key not in signature(run).parameters or type(x) is not OPTIONS.get(key):
+            raise InputError(f"the topic {topic} cannot take {quoted(x)} for {quoted(key)}")
+    true = run(mdp, **options)
+    question = {"version": VERSION, "analysis": asked, "model": None}
+    faults = _differences(mdp, data | question, json.loads(json.dumps(true.data() | question)), ())
+    return Name(topic), _despite(Finding("verified") if topic == "kind" else true.finding, faults)
+
+
+def _differences(mdp: MDP, saved: object, true: object, place: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(saved, dict) and isinstance(true, dict):
+        labelled = place[-1:] == ("values",) or "reduced" in place  # a state may have any name
+        for key in saved | true:
+            if labelled or key not in ("verdict", "reason"):
+                yield from _differences(mdp, saved.get(key), true.get(key), (*place, key))
+    elif isinstance(saved, list) and isinstance(true, list):
+        for number, pair in enumerate(zip_longest(saved, true), 1):
+            yield from _differences(mdp, *pair, (*place, str(number)))
+    elif saved != true:
+        has, gives = ("none" if x is None else quoted(x) for x in (saved, true))
+        yield f"under {' '.join(place)} the file has {has}, and the model gives {gives}"
+
+
+def _despite(finding: Finding, faults: Iterator[str]) -> Finding:
+    """To differ from a result is to be wrong only if that result is confirmed."""
+    if (fault := next(faults, None)) is None:
+        return finding
+    return Finding("refuted" if finding.verdict == "verified" else finding.verdict, fault)
 
 
 def _equations(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
@@ -142,10 +188,29 @@ def _quantity(mdp: MDP, entry: object, where: str) -> Quantity:
 
 
 def _check_equation(mdp: MDP, quantity: Quantity, right: Term) -> None:
-    follows(Context.of(mdp), (), equation(right, definition(mdp, quantity)))
+    """It must be the model's own, and be among numbers: ∞ = 1 + ∞ would make 0 = 1."""
+    context, own = Context.of(mdp), definition(mdp, quantity)
+    follows(context, (), equation(right, own))
+    for x in quantities(quantity, own, right):
+        require(is_number(context, x) or _is_finite(mdp, x) or None, f"{to_text(x)} is infinite or undefined")
+
+
+def _is_finite(mdp: MDP, quantity: Quantity) -> bool:
+    require_particular(quantity)
+    found = answer(mdp, quantity)
+    return found.verdict == "verified" and is_finite(quantity, found.term)
 
 
 CHECKS = {"answers": _answers, "equations": _equations}
+ANALYSES: dict[str, Callable[..., Any]] = {
+    "kind": kind,
+    "classes": classes,
+    "markov": markov_test,
+    "trajectories": trajectories,
+    "distribution": distribution,
+    "vectors": alpha_vectors,
+}
+OPTIONS = {"policy": str, "horizon": int, "start": str}
 
 
 def _is_equal(mdp: MDP, stated: object, true: Term) -> bool:

@@ -144,3 +144,63 @@ def test_the_title_of_some_working_is_not_vouched_for(tmp_path):
     path.write_text(json.dumps(data))
     shown = sm.verify(path).export("text")
     assert "Derivation 1 is verified" in shown and "999" not in shown
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([("A", "end", 1, 1)], 0),
+        ([("A", "A", "1/2", 1), ("A", "B", "1/2", 0), ("B", "A", "1/2", 0), ("B", "B", "1/2", -1)], 0),
+        ([("A", "A", 1, 1)], 1),
+        ([("A", "B", 1, 1), ("B", "A", 1, -1)], 1),
+        ([("A", "A", "p", 1), ("A", "end", "1 - p", 1)], 1),
+    ],
+    ids=["ends", "settles", "infinite", "undefined", "infinite at p = 1"],
+)
+def test_undiscounted_equations_hold_among_finite_values(rows, expected, status, capsys):
+    mdp = sm.MDP(chain=rows, terminal=["end"], discount=1, parameters={"p": "0 <= p <= 1"})
+    data = saved(sm.bellman(mdp))
+    assert status(data) == expected
+    assert ("V(A) is infinite or undefined" in " ".join(capsys.readouterr().out.split())) == bool(expected)
+    data["equations"][0]["equals"] += " + 1"
+    assert status(data) == 1 and "refuted" in capsys.readouterr().out
+
+
+RING = sm.MDP(chain=[((i, 0), ((i + 1) % 4, 0), 1, i % 2 / 2) for i in range(4)], start=(0, 0))
+ANALYSES = {
+    "kind": (lambda: sm.kind(sm.load("tiger")), '"hidden": true', '"hidden": false'),
+    "classes": (lambda: sm.classes(RING), '"period": 4', '"period": 2'),
+    "markov": (
+        lambda: sm.markov_test(RING, lambda s: s[0] % 2),
+        '["1", "0", "1", "0.5"]',
+        '["1", "0", "1", "1"]',
+    ),
+    "not markov": (lambda: sm.markov_test(sm.load("location")), '"exact": "2/3"', '"exact": "1/3"'),
+    "trajectories": (
+        lambda: sm.trajectories(sm.load("acyclic"), start="S0"),
+        '"start": "S0"}',
+        '"start": "S1"}',
+    ),
+    "distribution": (lambda: sm.distribution(RING, "uniform", 3), '"mean": "', '"mean": "1 + '),
+    "vectors": (lambda: sm.alpha_vectors(sm.load("tiger").at(gamma=0.75), 2), '"horizon": 2', '"horizon": 1'),
+}
+
+
+@pytest.mark.parametrize("topic", ANALYSES)
+def test_an_analysis_is_found_again(topic, status, capsys):
+    find, old, new = ANALYSES[topic]
+    text = json.dumps(saved(find()))
+    assert status(text) == 0
+    assert old in text and status(text.replace(old, new)) == 1
+    assert "refuted" in capsys.readouterr().out
+
+
+def test_an_analysis_states_all_of_the_result_and_no_more(status):
+    data = saved(sm.distribution(sm.load("cyclic"), horizon=2, start="S0"))
+    assert status(data | {"verdict": "refuted"}) == 0
+    assert status(data | {"distribution": data["distribution"][1:]}) == 1
+    assert status(data | {"median": "3"}) == 1
+    for asked in {"topic": "mean"}, {"topic": "kind", "horizon": 2}, {"topic": "classes", "policy": [1]}, 3:
+        assert status(data | {"analysis": asked}) == 2
+    data["model"]["transitions"][0][-1] = "6"
+    assert status(data) == 1

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from symmdp.answers.validity import range_of
 from symmdp.display import Display
+from symmdp.formats import describe
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
 from symmdp.model.written import as_whole_number
@@ -23,6 +24,10 @@ class Analysis(Display):
     def discounted(self) -> bool:
         """Whether the discount bears on the result."""
         return True
+
+    def asked(self) -> dict[str, Any]:
+        """The topic and options of `symmdp analyse` that give this result, if it is one of its own."""
+        return {}
 
     def blocks(self) -> Iterable[Block]:
         raise NotImplementedError
@@ -44,7 +49,18 @@ class Analysis(Display):
         return Document((self.title,), blocks, self.model.notation)
 
     def data(self) -> dict[str, Any]:
-        return {"version": VERSION, **self.entries(), "verdict": self.verdict}
+        return {
+            "version": VERSION,
+            **self.entries(),
+            **question(self.model, self.asked()),
+            "verdict": self.verdict,
+        }
+
+
+def question(mdp: MDP, asked: dict[str, Any]) -> dict[str, Any]:
+    """What `verify` needs in order to find a saved result again."""
+    given = {key: x for key, x in asked.items() if x is not None}
+    return {"analysis": given, "model": describe(mdp)} if given else {}
 
 
 def horizon_of(mdp: MDP, horizon: object) -> int | None:

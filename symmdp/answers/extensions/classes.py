@@ -90,6 +90,9 @@ class Classes(Analysis):
     def _kind(self, c: CommunicatingClass) -> str:
         return "terminal" if c.states[0] in self.model.terminal else "closed" if c.closed else "transient"
 
+    def asked(self) -> dict[str, Any]:
+        return {"topic": "classes", "policy": self.mark}
+
     def entries(self) -> dict[str, Any]:
         def entry(c: CommunicatingClass) -> dict[str, Any]:
             return c._asdict() | {"states": list(map(self.model.label, c.states))}

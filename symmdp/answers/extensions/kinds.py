@@ -1,9 +1,10 @@
 """The kind of a model, from two questions: does the agent choose, and does it see the state?"""
 
 from collections.abc import Hashable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from symmdp.answers.extensions.analysis import question
 from symmdp.display import Display
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
@@ -29,6 +30,7 @@ class Kind(Display):
     special: str | None  # bandit, contextual bandit or Markov reward process
     chooses: bool
     hidden: bool
+    model: MDP = field(compare=False)
 
     def document(self) -> Document:
         choice = "The agent has a choice of actions" if self.chooses else "No state has a choice of actions"
@@ -38,7 +40,8 @@ class Kind(Display):
         return Document((), tuple(Paragraph((line,)) for line in lines))
 
     def data(self) -> dict[str, Any]:
-        return {"version": VERSION, **asdict(self)}
+        found = {"name": self.name, "special": self.special, "chooses": self.chooses, "hidden": self.hidden}
+        return {"version": VERSION, **found, **question(self.model, {"topic": "kind"})}
 
 
 def kind(mdp: MDP) -> Kind:
@@ -51,7 +54,7 @@ def kind(mdp: MDP) -> Kind:
     ('POMDP', 'bandit')
     """
     chooses, hidden = not mdp.is_chain, _is_hidden(mdp)
-    return Kind(NAMES[chooses, hidden], None if hidden else _special(mdp), chooses, hidden)
+    return Kind(NAMES[chooses, hidden], None if hidden else _special(mdp), chooses, hidden, mdp)
 
 
 def _is_hidden(mdp: MDP) -> bool:

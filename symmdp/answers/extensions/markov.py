@@ -63,6 +63,9 @@ class MarkovTest(Analysis):
                 ("At particular values of the parameters they may agree; fix those, and test again.",)
             )
 
+    def asked(self) -> dict[str, Any]:
+        return {"topic": "markov"}
+
     def entries(self) -> dict[str, Any]:
         if self.reduced is not None:
             return {"markov": True, "reduced": describe(self.reduced)}

@@ -144,6 +144,9 @@ class AlphaVectors(Analysis):
         rows = [row(*each) for each in enumerate(self.planner.stages[k][:MOST_ROWS], 1)]
         return Table(header, (*rows, *[(("…",),) * len(header)] * (len(self.planner.stages[k]) > MOST_ROWS)))
 
+    def asked(self) -> dict[str, Any]:
+        return {"topic": "vectors", "horizon": self.horizon}
+
     def entries(self) -> dict[str, Any]:
         mdp = self.model
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from symmdp.algebra import Exact, Rational, dot, to_sympy, to_term, variables
 from symmdp.answers.extensions.analysis import Analysis, horizon_of
@@ -13,7 +13,7 @@ from symmdp.answers.tables import under
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.certificate import Trajectory
-from symmdp.model.quantities import names
+from symmdp.model.quantities import names, state_of, steps_of
 from symmdp.proof.certificates.trajectories import check_trajectories, returns
 from symmdp.proof.verdict import Finding, judge, require
 from symmdp.render.document import Block, Paragraph, Table, equations
@@ -39,6 +39,12 @@ class Episode(NamedTuple):
 class _Episodes(Analysis):
     model: MDP
     quantity: Quantity  # a Pr, for its policy, its horizon and the state that it is given
+    topic: ClassVar[str]
+
+    def asked(self) -> dict[str, Any]:
+        mdp, x = self.model, self.quantity
+        start = mdp.label(state_of(mdp, x, -1)) if x.args else None
+        return {"topic": self.topic, "policy": x.policy, "horizon": steps_of(mdp, x), "start": start}
 
     def weighted(self) -> list[tuple[Exact, Exact]]:
         """Probabilities, each with its return."""
@@ -87,6 +93,7 @@ class _Episodes(Analysis):
 class Trajectories(_Episodes, Sequence[Episode]):
     found: list[Trajectory]
     title = "Trajectories"
+    topic = "trajectories"
 
     def __len__(self) -> int:
         return len(self.found)
@@ -105,14 +112,14 @@ class Trajectories(_Episodes, Sequence[Episode]):
     def finding(self) -> Finding:
         return judge(check_trajectories, self.model, self.quantity, self.found)
 
-    def _items(self, each: Trajectory) -> list[Term]:
+    def path(self, each: Trajectory) -> list[Term]:
         mdp = self.model
         steps = ((*names(mdp, a) * mdp.has_actions, number(mdp, r), *names(mdp, s)) for a, r, s in each.steps)
         return [*names(mdp, each.start), *(x for step in steps for x in step)]
 
     def blocks(self) -> Iterator[Block]:
         def row(each: Trajectory) -> tuple[Words, ...]:
-            path = tuple(word for x in self._items(each) for word in (", ", x))[1:]
+            path = tuple(word for x in self.path(each) for word in (", ", x))[1:]
             return path, (number(self.model, each.probability),), (number(self.model, each.total),)
 
         heading = f"state, {'action, ' * self.model.has_actions}reward, state…"
@@ -121,7 +128,7 @@ class Trajectories(_Episodes, Sequence[Episode]):
 
     def entries(self) -> dict[str, Any]:
         listed = [
-            {"path": [*map(to_source, self._items(each))], "probability": _source(p), "return": _source(g)}
+            {"path": [*map(to_source, self.path(each))], "probability": _source(p), "return": _source(g)}
             for each, (p, g) in zip(self.found, self.weighted(), strict=True)
         ]
         return {"trajectories": listed, **self._moment_entries()}
@@ -131,6 +138,7 @@ class Trajectories(_Episodes, Sequence[Episode]):
 class Distribution(_Episodes):
     found: Mapping[Exact, Exact]
     title = "The distribution of the return"
+    topic = "distribution"
 
     @cached_property
     def probabilities(self) -> dict[Any, Any]:
