@@ -7,7 +7,7 @@ from symmdp.answers.table import Table
 from symmdp.answers.topics import answer, entries, is_whole, read, usual_questions
 from symmdp.errors import InputError
 from symmdp.model import MDP
-from symmdp.model.written import quoted
+from symmdp.model.mdp import require_model
 from symmdp.syntax.term import Quantity
 
 
@@ -24,6 +24,7 @@ def ask(mdp: MDP, quantity: str) -> Any:
 
 def solution(mdp: MDP, *quantities: str, method: str | None = None, tolerance: float | None = None) -> Any:
     """A worked solution, as the command line prints it. With no quantity, it is for every state's value."""
+    require_model(mdp)
     asked = [read(mdp, text) for text in quantities] or usual_questions(mdp)
     if tolerance is not None:
         from symmdp.answers.algorithms.floats import approximate
@@ -92,8 +93,7 @@ def occupancy(mdp: MDP, policy: Any = None) -> Table:
 
 def under(mdp: MDP, policy: Any, kind: str) -> tuple[MDP, Quantity]:
     """A quantity under a policy, and a model that knows the policy."""
-    if not isinstance(mdp, MDP):
-        raise InputError(f"{quoted(mdp)} is not a model; make one with load or MDP")
+    require_model(mdp)
     if policy is None:
         return mdp, Quantity(kind)
     if isinstance(policy, str):

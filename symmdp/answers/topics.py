@@ -8,6 +8,7 @@ from symmdp.answers.answer import Answer
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.control import LinearQuadratic
+from symmdp.model.mdp import require_model
 from symmdp.model.quantities import is_best_in_the_dark, names, resolve
 from symmdp.syntax import parse_quantity, to_text
 from symmdp.syntax.term import Name, Quantity
@@ -63,7 +64,8 @@ def _topic(mdp: MDP, resolved: Quantity) -> str:
 
 
 def read(mdp: MDP, text: str | Quantity) -> Quantity:
-    return text if isinstance(text, Quantity) else parse_quantity(text, mdp.vocabulary)
+    require_model(mdp)
+    return text if isinstance(text, Quantity) else parse_quantity(str(text), mdp.vocabulary)
 
 
 def usual_questions(mdp: MDP) -> list[Quantity]:

@@ -19,7 +19,7 @@ from typing import Any, Literal, get_args
 from symmdp.answers.extensions.listings import OPTIONS, Topic
 from symmdp.errors import InputError, located
 from symmdp.formats import VERSION, describe, from_description, read_text
-from symmdp.formats.files import Source
+from symmdp.formats.files import Source, check_version
 from symmdp.model import MDP
 from symmdp.syntax import from_json, to_json, to_source
 from symmdp.syntax.term import Apply, Name, Term, apply, equation
@@ -182,8 +182,7 @@ def read_key(path: Path) -> Variant:
     with located(file=path):
         try:
             data = json.loads(read_text(path))
-            if data["version"] != VERSION:
-                raise InputError(f"this is version {data['version']} of the format; only {VERSION} is read")
+            check_version(data["version"])
             if data["variant"] != int(path.stem):
                 raise InputError(f"this is the key of variant {data['variant']}; it has been renamed")
             models = {name: _model(json.dumps(model)) for name, model in data["models"].items()}

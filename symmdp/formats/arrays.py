@@ -11,9 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from symmdp.errors import InputError, LimitError
-from symmdp.formats.exporting import endless, expected_reward, refuse_unheld, require_model, stripped, unheld
+from symmdp.formats.exporting import endless, expected_reward, refuse_unheld, stripped, unheld
 from symmdp.model import MDP, Action, State
 from symmdp.model.columns import as_float
+from symmdp.model.mdp import require_model
 from symmdp.model.table import pair_name
 
 MAX_DENSE = 50_000_000  # entries of an array that is not sparse

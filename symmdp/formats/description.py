@@ -7,13 +7,14 @@ from typing import Any
 
 from symmdp.algebra import Exact, RationalFunction, to_term
 from symmdp.errors import located
-from symmdp.formats.files import VERSION
+from symmdp.formats.files import VERSION, check_version
 from symmdp.model import MDP, Policy
 from symmdp.model.control import LinearQuadratic
 from symmdp.model.reading import keywords_of
 from symmdp.model.table import once_each
 from symmdp.model.written import line_of, quoted, refusal
 from symmdp.syntax import DEFAULT, to_source, to_text
+from symmdp.syntax.plain import bare_symbols
 from symmdp.syntax.term import RELATIONS, Apply, Term, operands
 
 NOTHING = ("", "~", "null")  # the ways in which YAML and JSON give a key no value
@@ -25,10 +26,7 @@ def from_description(description: object) -> MDP:
         cause = f"a model is a mapping with keys such as transitions, not {quoted(description)}"
         raise refusal(cause, description)
     keywords = {key: None if value in NOTHING else value for key, value in description.items()}
-    if str(version := keywords.pop("version", None) or VERSION) != str(VERSION):
-        raise refusal(
-            f"this is version {quoted(version)} of the format, and only {VERSION} can be read", version
-        )
+    check_version(keywords.pop("version", None) or VERSION)
     with located(line_of(description)):
         return (LinearQuadratic if "A" in keywords or "B" in keywords else MDP)(**keywords)
 
@@ -98,9 +96,9 @@ def number_text(x: Exact | Term | str | int, decimals: bool = False) -> str:
     if isinstance(x, str | int):
         return str(x)
     if isinstance(x, Term):
-        return _range_text(x)
+        return bare_symbols(_range_text(x))
     if isinstance(x, RationalFunction):
-        return to_source(to_term(x)).replace("**", "^")
+        return bare_symbols(to_source(to_term(x))).replace("**", "^")
     return to_text(to_term(x, decimals)).replace("−", "-")
 
 

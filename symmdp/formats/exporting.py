@@ -9,8 +9,9 @@ from symmdp.algebra import Exact, Rational, total
 from symmdp.errors import InputError
 from symmdp.model import MDP, Action, Outcome, State
 from symmdp.model.control import LinearQuadratic
+from symmdp.model.mdp import require_model
 from symmdp.model.table import CHAIN_ACTION
-from symmdp.model.written import as_list, quoted
+from symmdp.model.written import as_list
 
 OPTIONAL = ("start", "policy", "policies", "horizon", "objective", "observations")
 
@@ -32,11 +33,6 @@ def unheld(format: str, what: str, *keys: str) -> InputError:
     options, keywords = " ".join(f"--without {key}" for key in keys), ", ".join(map(repr, keys))
     advice = f"; to leave that out, use {options} (in Python, without=[{keywords}])"
     return InputError(f"{format} cannot hold the model's {what}{advice if keys else ''}")
-
-
-def require_model(mdp: object) -> None:
-    if not isinstance(mdp, MDP):
-        raise InputError(f"{quoted(mdp)} is not a model; make one with load or MDP")
 
 
 def stripped(mdp: MDP, without: Iterable[str]) -> MDP:

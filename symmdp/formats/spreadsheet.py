@@ -12,7 +12,6 @@ from symmdp.algebra import variable
 from symmdp.errors import InputError
 from symmdp.formats.description import number_text
 from symmdp.formats.exporting import refuse_unheld, unheld
-from symmdp.formats.files import VERSION, check_version
 from symmdp.formats.tables import Sheet, parse_table, table_text, with_decimal_points
 from symmdp.model import MDP
 from symmdp.model.labels import folded, slips
@@ -31,7 +30,6 @@ COLUMNS = {
     "reward": ["r"],
 }
 OPTIONAL = ("action", "reward")
-VERSION_COLUMN = "symmdp_version"  # a column, since a comment would not leave the file a plain table
 DECLARATIONS = (*KEYS[2:], "gamma", "γ", "done", "terminated")  # headings that it would be wrong to ignore
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 DATE = re.compile(rf"\d+[-. ]+{MONTH}.*|{MONTH}[- ]\d+|\d+/\d+/\d+|\d{{4}}-\d\d-\d\d.*", re.IGNORECASE)
@@ -39,11 +37,9 @@ BLANKS = ("na", "n/a", "nan", "none", "null", "inf", "-inf", "true", "false")
 
 
 def from_table(text: str, name: str | None = None) -> MDP:
-    sheet = parse_table(text, {**COLUMNS, VERSION_COLUMN: []}, (*OPTIONAL, VERSION_COLUMN))
+    sheet = parse_table(text, COLUMNS, OPTIONAL)
     if not sheet.records:
         raise InputError("there are no rows below the header", 1)
-    for version in dict.fromkeys(cell for record in sheet.records if (cell := record.get(VERSION_COLUMN))):
-        check_version(Text(re.sub(r"[.,]0+$", "", version), version.line))  # pandas may make it 1.0
     _check_columns(sheet)
     columns = {key: [record[key] for record in sheet.records] for key in COLUMNS if key in sheet.records[0]}
     for key, column in columns.items():
@@ -74,12 +70,12 @@ def to_table(mdp: MDP, separator: str = ",") -> str:
         raise unheld(FORMAT, "terminal values")
     label, number = mdp.label, cache(partial(number_text, decimals=mdp.decimals))
     rows = [
-        (label(state), label(action), label(after), number(p), number(r), VERSION)
+        (label(state), label(action), label(after), number(p), number(r))
         for state, own in mdp.outcomes.items()
         for action, outcomes in own.items()
         for after, p, r in outcomes
     ]
-    text = table_text([(*COLUMNS, VERSION_COLUMN), *rows], separator)
+    text = table_text([COLUMNS, *rows], separator)
     _check_kept(mdp, text)
     return text
 

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from symmdp.errors import InputError, suggestion
+from symmdp.formats.files import VERSION, check_version
 from symmdp.model.written import Text, quoted, refusal
 
 SEPARATORS = ",;\t|"
+VERSION_COLUMN = "symmdp_version"  # a column, since a comment would not leave the file a plain table
 MAX_TITLE_ROWS = 50
 END = "end"  # a last row of our own, which an open quotation mark would swallow
 FORMULA = re.compile(r"'*[=+\-@\t\r]")  # how a cell starts that a spreadsheet would evaluate
@@ -33,6 +35,7 @@ def parse_table(text: str, columns: Mapping[str, Collection[str]], optional: Col
     >>> parse_table("Marks\\n\\nNAME;Mark\\nAda;9,5", {"student": ["name"], "mark": []}).records
     [{'student': 'Ada', 'mark': '9,5'}]
     """
+    columns, optional = {**columns, VERSION_COLUMN: ()}, (*optional, VERSION_COLUMN)
     meaning = {_key(heading): name for name, others in columns.items() for heading in (name, *others)}
     required = [name for name in columns if name not in optional]
     separator, position, header = _find_header(text, meaning, required)
@@ -53,6 +56,8 @@ def parse_table(text: str, columns: Mapping[str, Collection[str]], optional: Col
             )
         row += [Text("", row[0].line)] * (len(header) - len(row))
         records.append({name: cell for name, cell in zip(names, row, strict=True) if name})
+    for version in dict.fromkeys(cell for record in records if (cell := record.pop(VERSION_COLUMN, None))):
+        check_version(Text(re.sub(r"[.,]0+$", "", version), version.line))  # pandas may make it 1.0
     others = [heading for heading, name in zip(header, names, strict=True) if heading and not name]
     return Sheet(records, others, separator)
 
@@ -71,9 +76,13 @@ def with_decimal_points(cells: Sequence[Text], separator: str) -> list[Text]:
 
 
 def table_text(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
-    """CSV in which no cell is a formula to a spreadsheet. `parse_table` takes the guarding quote off."""
+    """CSV with a last column for the format version. No cell is a formula to a spreadsheet.
+
+    `parse_table` takes off that column, and the quotes that guard the cells.
+    """
     out = io.StringIO()
-    csv.writer(out, delimiter=separator).writerows([_guarded(str(cell)) for cell in row] for row in rows)
+    cells = ([*map(_guarded, map(str, row)), VERSION if i else VERSION_COLUMN] for i, row in enumerate(rows))
+    csv.writer(out, delimiter=separator).writerows(cells)
     return out.getvalue()
 
 

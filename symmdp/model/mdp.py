@@ -23,7 +23,7 @@ from symmdp.model.ranges import Ranges, below_one, region_of
 from symmdp.model.reading import keywords_with, read_into, rescaling_note
 from symmdp.model.scalars import Scalars
 from symmdp.model.table import CHAIN_ACTION, Outcome, Row, Table
-from symmdp.model.written import as_mapping
+from symmdp.model.written import as_mapping, quoted
 from symmdp.syntax import Notation, Vocabulary
 from symmdp.syntax.term import Sym
 
@@ -285,3 +285,8 @@ class MDP(Display):
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"a model cannot be changed; make another with replace({name}=…)")
+
+
+def require_model(mdp: object) -> None:
+    if not isinstance(mdp, MDP):
+        raise InputError(f"{quoted(mdp)} is not a model; make one with load or MDP")

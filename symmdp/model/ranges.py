@@ -18,8 +18,8 @@ from symmdp.algebra.conditions import essential, inequality
 from symmdp.errors import InputError, suggestion
 from symmdp.model.scalars import Scalars, as_written, name_of
 from symmdp.model.written import refusal
+from symmdp.syntax import canonical, to_text
 from symmdp.syntax import term as terms
-from symmdp.syntax import to_text
 from symmdp.syntax.term import RELATIONS, Apply, Sym, Term, apply, free_symbols, joined
 
 REAL = "real"
@@ -56,6 +56,9 @@ class Ranges:
             raise InputError("a parameter is given a value twice")
         point = {name: scalars.number(x) for name, x in written.items()}
         for name, x in point.items():
+            if name == self.discount and name in self.fixed and canonical(str(written[name])) == name:
+                advice = 'use replace(discount="gamma"), or symmdp convert --without discount'
+                raise refusal(f"{name} can be fixed only at a number; to free it, {advice}", written[name])
             if variables(x):
                 raise refusal(f"{name} can be fixed only at a number, not at {as_written(x)}", written[name])
             if name == self.discount:

@@ -43,7 +43,13 @@ CHARACTERS = str.maketrans(
 RAISED, LOWERED = "[⁰¹²³⁴-⁾ⁿⁱᵏᵗᵀᴴᴺ]+", "[₀-₎ₐ-ₜᵢⱼᵣ]+"
 
 
+def bare_symbols(text: str) -> str:
+    """r' for the Symbol("r'") that SymPy's syntax needs."""
+    return re.sub(r"""\bSymbol\("(\w+'+)"\)""", r"\1", text)
+
+
 def plain(text: str) -> str:
+    text = bare_symbols(text)
     if not text.isascii():
         text = re.sub(f"(?<=[_^]π){LOWERED}", lambda m: normalize("NFKC", m[0]), text)
         text = re.sub(RAISED, r"^{\g<0>}", re.sub(LOWERED, r"_{\g<0>}", text))

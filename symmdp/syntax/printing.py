@@ -65,6 +65,8 @@ class Printer:
         match x:
             case Num():
                 return self.number(x)
+            case Sym(name) if self.target is SOURCE and name.endswith("'"):
+                return Printed(f'Symbol("{name}")')
             case Sym(name):
                 return Printed(
                     spelling.symbol(self.notation.discount if name == "gamma" else name, self.target)

@@ -53,7 +53,11 @@ class Words(ModelWords, SystemWords):
     def word(self) -> None:
         text, at = self.text, self.at
         whole = WORD.match(text, at)
-        if found := binders.HEAD.match(text, at):
+        found = binders.HEAD.match(text, at)
+        is_name = found and (self.vocabulary.open or found[0] in self.vocabulary.symbols)
+        if found and not (
+            is_name and found[0].isascii() and text.startswith("^", found.end())
+        ):  # as in max^2
             self.choosing = False
             return self.emit(*binders.read(found, self.bound, self.inner, self.vocabulary.general))
         if whole and whole[0] in KEYWORDS and whole[0] not in self.vocabulary.symbols:

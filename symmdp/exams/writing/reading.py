@@ -18,7 +18,7 @@ from symmdp.exams.writing.plan import PartPlan, Plan, Question, about
 from symmdp.exams.writing.reading_tasks import OPTIONS, read_conditions, read_task
 from symmdp.exams.writing.tasks import Task
 from symmdp.formats import VERSION, describe, from_description, load, parse_yaml, read_text
-from symmdp.formats.files import Source
+from symmdp.formats.files import Source, check_version
 from symmdp.model import MDP
 from symmdp.model.control import LinearQuadratic
 from symmdp.model.scalars import as_fraction
@@ -59,8 +59,7 @@ Fields = dict[str, Any]
 def read_exam(path: Source) -> Plan:
     with located(file=path):
         exam = fields.entries(parse_yaml(read_text(path), open_brackets=True), "an exam", EXAM)
-        if (version := exam.get("version", str(VERSION))) != str(VERSION):
-            raise refusal(f"this is version {version} of the format, and only {VERSION} can be read", version)
+        check_version(exam.get("version", VERSION))
         nodes = list(as_list(exam.get("questions", []), "questions", "[{model: cyclic, ask: V(S0)}]"))
         if not nodes:
             raise InputError("an exam needs questions, such as [{model: cyclic, ask: V(S0), marks: 4}]")
