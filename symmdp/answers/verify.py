@@ -7,18 +7,16 @@ from inspect import signature
 from itertools import zip_longest
 from typing import Any
 
-from symmdp.answers.extensions.classes import classes
-from symmdp.answers.extensions.kinds import kind
-from symmdp.answers.extensions.markov import markov_test
-from symmdp.answers.extensions.pomdp import alpha_vectors
-from symmdp.answers.extensions.trajectories import distribution, trajectories
+from symmdp.answers.extensions.control import control
+from symmdp.answers.extensions.listings import ANALYSES
 from symmdp.answers.topics import answer, is_whole, read
 from symmdp.display import Display
 from symmdp.errors import InputError, LimitError, located, within
 from symmdp.formats import from_description, read_text
 from symmdp.formats.derivations import derivation_from, saved_field
-from symmdp.formats.files import VERSION, Source
+from symmdp.formats.files import VERSION, Source, check_version
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.model.written import quoted
 from symmdp.proof.arithmetic import does_follow, follows
 from symmdp.proof.certificates.defined import require_particular
@@ -30,7 +28,8 @@ from symmdp.proof.verdict import Finding, Verdict, judge, require, worst
 from symmdp.render.document import Block, Document, Equations, Line, Paragraph
 from symmdp.render.model import model_blocks
 from symmdp.render.subjects import stated, status, verdict
-from symmdp.syntax import parse, to_text
+from symmdp.syntax import parse, to_source, to_text
+from symmdp.syntax.plain import bare_symbols
 from symmdp.syntax.term import Name, Quantity, Term, equation, joined
 
 COMMENTS = "quantity", "verdict", "reason"  # the keys of a saved answer that claim nothing
@@ -95,11 +94,8 @@ def verify(path: Source) -> Verification:
         except RecursionError:
             raise LimitError("this is nested too deeply to be a saved proof") from None
         if not isinstance(data, dict) or not {*CHECKS, "analysis", "claim", "steps"} & data.keys():
-            raise InputError("this is not the JSON of symmdp prove, solve, bellman or analyse")
-        if data.get("version", VERSION) != VERSION:
-            raise InputError(
-                f"this is in format version {data['version']}, and symmdp reads version {VERSION}"
-            )
+            raise InputError("this is not the JSON of symmdp prove, solve, bellman, analyse or control")
+        check_version(data.get("version", VERSION))
         key, *others = [key for key in (*CHECKS, "analysis", "claim") if key in data] or ["claim"]
         if others:
             raise InputError(f"this has both {key} and {others[0]}, and a saved file has one or the other")
@@ -112,7 +108,8 @@ def verify(path: Source) -> Verification:
         if not (answers := tuple(CHECKS[key](mdp, saved_field(data, key, list, "the file")))):
             raise InputError(f"there are no {key} here to check")
         working = saved_field(data, "derivations", list, "the file", [])
-        return Verification(tuple(derivation_from(entry, mdp) for entry in working), answers)
+        about = None if isinstance(mdp, LinearQuadratic) else mdp  # its working is algebra in plain letters
+        return Verification(tuple(derivation_from(entry, about) for entry in working), answers)
 
 
 def _answers(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
@@ -136,9 +133,9 @@ def _answers(mdp: MDP, entries: list) -> Iterator[tuple[Term, Finding]]:
 def _analysis(mdp: MDP, data: dict[str, Any]) -> tuple[Term, Finding]:
     """The result is found afresh from the saved model and question, confirmed, and compared."""
     asked = data["analysis"]
-    if (topic := saved_field(asked, "topic", str, "the analysis")) not in ANALYSES:
-        raise InputError(f"there is no topic {quoted(topic)}; there is {', '.join(ANALYSES)}")
-    run, options = ANALYSES[topic], {key: x for key, x in asked.items() if key != "topic"}
+    if (topic := saved_field(asked, "topic", str, "the analysis")) not in TOPICS:
+        raise InputError(f"there is no topic {quoted(topic)}; there is {', '.join(TOPICS)}")
+    run, options = TOPICS[topic], {key: x for key, x in asked.items() if key != "topic"}
     for key, x in options.items():
         if key not in signature(run).parameters or type(x) is not OPTIONS.get(key):
             raise InputError(f"the topic {topic} cannot take {quoted(x)} for {quoted(key)}")
@@ -202,18 +199,13 @@ def _is_finite(mdp: MDP, quantity: Quantity) -> bool:
 
 
 CHECKS = {"answers": _answers, "equations": _equations}
-ANALYSES: dict[str, Callable[..., Any]] = {
-    "kind": kind,
-    "classes": classes,
-    "markov": markov_test,
-    "trajectories": trajectories,
-    "distribution": distribution,
-    "vectors": alpha_vectors,
-}
+TOPICS: dict[str, Callable[..., Any]] = ANALYSES | {"control": control}
 OPTIONS = {"policy": str, "horizon": int, "start": str}
 
 
 def _is_equal(mdp: MDP, stated: object, true: Term) -> bool:
+    if stated == bare_symbols(to_source(true)):  # the other spelling of a name such as r'
+        return True
     try:
         return does_follow(Context.of(mdp), (), equation(parse(str(stated), mdp.vocabulary), true))
     except InputError:

@@ -79,6 +79,9 @@ def _coefficient(x: Term) -> tuple[Term, int]:
         case Apply("/", (top, bottom)):
             c, degree = _coefficient(top)
             return c / bottom, degree
+        case Apply("+", args):
+            summands, degrees = zip(*map(_coefficient, args), strict=True)
+            return (joined("+", summands), degrees[0]) if len(set(degrees)) == 1 else (x, 0)
         case Apply("*", args):
             parts = [*map(_coefficient, args)]
             return joined("*", (c for c, n in parts if not n or c != ONE)), sum(n for _, n in parts)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from symmdp.algebra import Exact, Rational, evaluate, to_term, total
+from symmdp.checking.quadratics import least, stability
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
@@ -72,6 +73,8 @@ class Expansion:
                 return self.quantity(x)
             case Apply("stable"):
                 return stability(self.mdp)
+            case Binder("min" | "argmin", _, ()) if isinstance(self.mdp, LinearQuadratic):
+                return least(replace(x, body=self(x.body)), self.mdp)
             case Binder("sum" | "max" | "min" as op) if len(x.bounds) < 2:
                 found = [each for _, each in self.over(x) if op != "sum" or each != ZERO]
                 return joined("+" if op == "sum" else op, found or [ZERO])
@@ -178,16 +181,6 @@ class Expansion:
         return [
             o._replace(probability=w * o.probability) for a, w in weights for o in self.mdp.outcomes[s][a]
         ]
-
-
-def stability(system: MDP) -> Term:
-    """The verified condition under which a system's policy is stable."""
-    from symmdp.answers.extensions.control import where_stable
-
-    condition, finding = where_stable(system)
-    if finding.verdict != "verified":
-        raise Undecided("where the policy is stable could not be confirmed")
-    return condition
 
 
 def labelling(x: Term) -> set[Term]:

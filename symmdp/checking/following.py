@@ -156,14 +156,18 @@ class Search:
                         yield equations, lead in (unknowns(base.args[0]) or [lead])
 
     def pick(self, fixed: dict[Term, Apply], prefer: Preference, stepping: bool, x: Term) -> Apply | None:
-        """With `stepping`, an action value that the student has not given comes from their state values."""
+        """With `stepping`, an action value or a belief that is not given comes from the student's others."""
         if x in fixed:
             return fixed[x]
         if facts := prefer(self.usable(self.work.about[x])):
             self.facts[facts[0].statement] = facts[0]
             return facts[0].statement
-        is_step = stepping and isinstance(x, Quantity) and x.kind == "Q"
-        return next(iter(model_equations(self.setting.mdp, x)), None) if is_step else None
+        if not (stepping and isinstance(x, Quantity) and x.kind in ("Q", "b")):
+            return None
+        own = model_equations(self.setting.mdp, x)
+        if x.kind == "b":
+            own = [y for y in own[1:] if all(self.work.about.get(z) for z in unknowns(y.args[1]))]
+        return next(iter(own), None)
 
     def preferences(self, near: list[Term]) -> Iterator[Preference]:
         """Ways of choosing among a student's statements about an unknown, which come latest first."""

@@ -123,7 +123,8 @@ def statements(x: Term, mdp: MDP) -> Iterator[Term]:
 
     def about_numbers(y: Term) -> list[Term]:
         if is_a(y, "and", "or", "not", "=>", "<=>"):
-            return [y.map(lambda part: joined("and", map(exactly, about_numbers(part))))]
+            as_meant = oriented if y.op == "or" else exactly  # one of several roots may be rounded
+            return [y.map(lambda part: joined("and", map(as_meant, about_numbers(part))))]
         if choices.is_about_choice(y):
             return choices.comparisons(y, expansion)
         found = about_entries(y, mdp) if isinstance(mdp, LinearQuadratic) else entrywise(y, expansion)

@@ -222,6 +222,8 @@ class Reader:
 
 def one_reading(text: str, vocabulary: Vocabulary) -> Term:
     """A statement. Two readings do no harm where they are plainly the same, as those of max(1,2, 3) are."""
+    if vocabulary.dimensions and "±" in text:  # the two roots of a Riccati equation
+        return joined("or", (one_reading(text.replace("±", sign), vocabulary) for sign in "+-"))
     try:
         x = parse(text, vocabulary)
     except TwoReadings as error:

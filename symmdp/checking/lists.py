@@ -1,7 +1,7 @@
 """Lines that give a whole list, such as classes = {A}, {B, C}, and how their entries match the true ones."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
@@ -15,7 +15,7 @@ from symmdp.checking.typed_lists import HEADINGS, read_list
 from symmdp.checking.verdicts import Judgement, Undecided, Verdict, gravest
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
-from symmdp.syntax import parse
+from symmdp.syntax import parse, to_text
 from symmdp.syntax.plain import plain
 from symmdp.syntax.quantities import marks
 from symmdp.syntax.term import Name, Term, apply, equation
@@ -39,6 +39,18 @@ def numbers_to_compare(topic: str, true: Term, typed: Term, mdp: MDP) -> Pairs |
         raise InputError(f"a vector needs {len(true.children)} entries, one for each state")
     ends = (to_term(mdp.terminal[s]) for s in mdp.states if s in mdp.terminal)  # which may be left out
     return list(zip((*true.children, *ends), typed.children, strict=False))
+
+
+def require_one_meaning(topic: str, wanted: Sequence[Term], typed: Sequence[Term], mdp: MDP) -> None:
+    """A path without its actions or its rewards may stand for several trajectories together."""
+    for x in typed if topic == "trajectories" else ():
+        fuller = (true for true in wanted if len(true.children[0].children) > len(x.children[0].children))
+        found = (numbers_to_compare(topic, true, x, mdp) for true in fuller)
+        rewards = [tuple(true for true, _ in pairs[:-1]) for pairs in found if pairs]
+        if len(set(rewards)) < len(rewards):
+            raise InputError(
+                f"{to_text(x.children[0])} could be several trajectories; give its actions and rewards"
+            )
 
 
 def ways_to_write(path: Term, mdp: MDP) -> Iterator[list[tuple[str, Term]]]:
@@ -104,6 +116,7 @@ def on_list(mdp: MDP, listing: Listing, read: Term) -> Judgement:
         raise Undecided("the true list could not be confirmed")
     if len(typed) > MAX_LISTED:
         raise LimitError(f"a list is past the limit of {MAX_LISTED} entries")
+    require_one_meaning(listing.topic, wanted, typed, mdp)
     setting, found = Setting(mdp, mdp.domain), []
     for true in wanted:
         verdicts = [agreement(numbers_to_compare(listing.topic, true, x, mdp), setting) for x in typed]

@@ -32,6 +32,7 @@ MISTAKES = {
         "dropped-control-cost": "The cost of the control, KᵀRK, is missing.",
         "unsquared-loop": "A + BK is not squared. The next state is (A + BK)x, and its cost is quadratic.",
         "transposed-loop": "The transpose is on the wrong side: the later cost is (A + BK)ᵀP(A + BK).",
+        "unstable-policy": "This solves the Bellman equation, but the policy is unstable, so the cost is ∞.",
         "wrong-root": "This is the negative root. A cost cannot be negative.",
         "flipped-inequality": "The inequality points the wrong way.",
         "wrong-boundary": "This is right except at the boundary: check whether the inequality is strict.",

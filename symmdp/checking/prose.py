@@ -52,6 +52,7 @@ def runs(text: str, vocabulary: Vocabulary) -> list[tuple[bool, list[str]]]:
         is_prose(chunk, vocabulary)
         and not before.endswith(OPERATOR)
         and not (before and is_operator(after, chunk))
+        and not (chunk == "stable" and {before, after} & {"⇔", "<=>"})
         for before, chunk, after in beside
     ]
     for i in (*range(len(chunks)), *reversed(range(len(chunks)))):

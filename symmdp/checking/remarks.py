@@ -54,13 +54,19 @@ def is_prose(chunk: str, vocabulary: Vocabulary) -> bool:
         return False
     if any(word in labels.names for labels in vocabulary.labels.values()) or word == "otherwise":
         return False
-    if SHORT_WORD.fullmatch(word):
+    if SHORT_WORD.fullmatch(word) or (vocabulary.dimensions and is_unlike_a_product(word, vocabulary)):
         return True
     try:
         parse(word, vocabulary)
     except InputError:
         return not (word[0].islower() and len(word) > 3 and is_misspelt(word, vocabulary))
     return False
+
+
+def is_unlike_a_product(word: str, vocabulary: Vocabulary) -> bool:
+    """A linear-quadratic system has so many letters that “but” and “unstable” could be read as products."""
+    rest = re.sub("|".join(map(re.escape, (*vocabulary.parameters, "[abpqrx]"))), "", word.lower())
+    return len(word) > 2 and word[1:].islower() and bool(rest)
 
 
 def is_misspelt(word: str, vocabulary: Vocabulary) -> bool:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symmdp.algebra import to_term
+from symmdp.algebra import evaluate, to_term
 from symmdp.answers.extensions.riccati import governed
+from symmdp.answers.topics import answer
 from symmdp.checking.control import is_small, multiplied_out
+from symmdp.checking.truth import Placeholders
 from symmdp.explain.equations import tidy
 from symmdp.model.control import LinearQuadratic, entry
 from symmdp.model.quantities import after_a_step, steps_of
-from symmdp.syntax.term import ONE, ZERO, Quantity, Term, apply
+from symmdp.syntax.term import INFINITY, ONE, ZERO, Quantity, Term, apply
 
 
 class Formulas:
@@ -35,8 +37,11 @@ class Formulas:
         """Each mistake by its name, with the right side that it gives."""
         if not (right := self.right()):
             return
+        if self.x.kind == "P" and answer(self.system, self.x).term == INFINITY:
+            yield "unstable-policy", right[0]
         for name, side in self.slips():
-            yield from ((name, x) for x in self.written(side) if x not in right)
+            for x in self.written(side):
+                yield from [(name, x)] * bool(evaluate(x - right[0], Placeholders()))
 
     def slips(self) -> Iterator[tuple[str, Term]]:
         B, Q, R, P, gamma = self.B, self.Q, self.R, self.P, self.gamma

@@ -18,6 +18,8 @@ MAX_UNROUNDINGS = 100  # ways tried of putting exact numbers for a line's decima
 
 def exactly(statement: Term) -> Term:
     """The statement with = for ≈."""
+    if is_a(statement, "and", "or"):
+        return statement.map(exactly)
     return apply("=", *statement.args) if is_a(statement, "~") else statement
 
 
@@ -44,6 +46,8 @@ def oriented(statement: Term) -> Term:
 
 def to_the_decimals(statement: Term, setting: Setting, values: Values) -> bool:
     """Whether the right side is a number to which the left side rounds."""
+    if is_a(statement, "or"):
+        return any(to_the_decimals(x, setting, values) for x in statement.args)
     if not is_a(statement, "=", "~"):
         return False
     left, right = statement.args

@@ -30,6 +30,7 @@ SPELLINGS = {
     "yes": "yes|true|markov(?:ian)?(?: state)?",
     "no": "no|false|(?:not|isn't|non)[- ](?:an? )?markov(?:ian)?(?: state)?",
 }
+CLASS_KINDS = ("closed", "open", "transient", "recurrent", "absorbing", "terminal")  # which are not marked
 LEAD = r"(?:(?:so|answer:?|it|it's|this|the (?:model|state|observation)|is|an?) )*"
 REASON = r"[,;:.(]| - |\b(?:because|since|as)\b"
 HEDGE = re.compile(r"\b(?:or|but|maybe|perhaps|unless|if|although|though|however|actually|probably)\b|\?")
@@ -39,12 +40,14 @@ OF_AN_EVENT = re.compile(r"^(?:Pr?|p)(?:[_^](?:\{[^{}]*\}|\w+))* ?(?=[(\[])")
 
 
 def read_list(topic: str, text: str, vocabulary: Vocabulary) -> list[Term]:
-    text = "; ".join(filter(None, (plain(row).strip(" .,;") for row in text.splitlines())))
+    text = "; ".join(without_bullets([*filter(None, (plain(row).strip(" ,;") for row in text.splitlines()))]))
     text = re.sub(
         rf"^(?:the )?(?:{HEADINGS[topic]})(?: ?[:=]| are:?| is:?);? ?", "", text, flags=re.IGNORECASE
     )
     if topic in ("kind", "markov"):
         return [choice(text.casefold())]
+    if topic == "classes":
+        text = re.sub(rf"(?<=[}}\]])(?: is|:)? ?\(?(?:{'|'.join(CLASS_KINDS)})\b\)?", "", text)
     if topic in ("classes", "closed"):
         return list(state_sets(text, vocabulary))
     read = {"distribution": outcome, "trajectories": trajectory, "vectors": vector}[topic]
@@ -55,20 +58,31 @@ def read_list(topic: str, text: str, vocabulary: Vocabulary) -> list[Term]:
     return found
 
 
+def without_bullets(rows: list[str]) -> list[str]:
+    """A dash and a space are a bullet where several rows have them, and in doubt where only one does."""
+    if sum(row.startswith("- ") for row in rows) == 1:
+        raise InputError("the first - could be a bullet or a minus sign; drop it, or the space after it")
+    return [re.sub(r"^[-·*] ", "", row).removesuffix(".") for row in rows]
+
+
 def choice(text: str) -> Term:
-    """The answer comes first. Its reasons may neither hedge nor name a rival answer."""
-    first, *rest = re.split(REASON, text.removeprefix("answer: "))
-    named = [
+    """The answer comes first. Its reasons may neither hedge nor name a rival answer.
+
+    A kind may be qualified, as in "chain (hidden)", so only a reason that is plainly one can follow it.
+    """
+    first, *rest = re.split(REASON, text := text.removeprefix("answer: "))
+    own, *others = (
         [
             name
             for name, spelling in SPELLINGS.items()
-            if re.fullmatch(f"{LEAD}(?:{spelling})", clause.strip())
+            if re.fullmatch(f"{LEAD}(?:{spelling})", clause.strip(") "))
         ]
-        for clause in (first, *(clause.strip(") ") for clause in rest))
-    ]
-    if not named[0] or any(own not in ([], named[0]) for own in named) or HEDGE.search(text):
+        for clause in (first, *filter(str.strip, rest))
+    )
+    is_plain = own in (["yes"], ["no"]) or re.match(r"\.|,? ?(?:because|since|as)\b", text[len(first) :])
+    if not own or HEDGE.search(text) or any(each != own and (each or not is_plain) for each in others):
         raise InputError("it is not clear which one answer it gives")
-    return Name(named[0][0])
+    return Name(own[0])
 
 
 def state_sets(text: str, vocabulary: Vocabulary) -> Iterator[Term]:

@@ -17,6 +17,7 @@ from symmdp.explain.outright import value_of
 from symmdp.explain.system import Forms, idle, is_state_value, leading_to, needs
 from symmdp.explain.working import Working, listed
 from symmdp.model.certificate import LongRun, pack
+from symmdp.model.clock import unit
 from symmdp.model.quantities import names, state_of
 from symmdp.proof.certificates.longrun import able_to_reach
 from symmdp.proof.derivation import Step
@@ -102,13 +103,14 @@ class Limits:
             shares = table(mdp, [[mu[i] for i in states]])
             moves = table(mdp, ([P[i].get(j, ZERO) for j in states] for i in states))
             page.add(Step(equation(shares * moves, shares), "algebra", reason=("the shares of time",)))
-        average = mean(mdp, ((mu[i], number(mdp, r[i])) for i in states))
-        shown = average if len(states) <= LARGEST_AVERAGED else number(mdp, self.run.gain[states[0]])
-        self._state_gain(states[0], shown, "the average reward a step")
+        scale = unit(mdp, "gain")
+        average = mean(mdp, ((mu[i], number(mdp, scale * r[i])) for i in states))
+        shown = average if len(states) <= LARGEST_AVERAGED else number(mdp, scale * self.run.gain[states[0]])
+        self._state_gain(states[0], shown, f"the average reward {'rate' if mdp.clock else 'a step'}")
 
     def _cause(self, x: Quantity) -> Words:
         mdp, value, (reward, terms) = self.page.model, value_of(self.page, x), self._mixture(x)
-        gain = total(w * self.run.gain[i] for i, w in terms)
+        gain = unit(mdp, "gain") * total(w * self.run.gain[i] for i, w in terms)
         if x.kind == "occupancy":
             return ("once reached, it is visited for ever",) if gain else ("the visits come to an end",)
         if len(branches(value)) > 1:

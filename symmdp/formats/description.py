@@ -9,6 +9,7 @@ from symmdp.algebra import Exact, RationalFunction, to_term
 from symmdp.errors import located
 from symmdp.formats.files import VERSION, check_version
 from symmdp.model import MDP, Policy
+from symmdp.model.clock import Clock
 from symmdp.model.control import LinearQuadratic
 from symmdp.model.reading import keywords_of
 from symmdp.model.table import once_each
@@ -41,7 +42,7 @@ def describe(mdp: MDP) -> dict[str, Any]:
     description: dict[str, Any] = {
         "version": str(VERSION),
         "name": mdp.name,
-        "notes": list(mdp.notes),
+        "notes": [note for note in mdp.notes if not mdp.clock or note != mdp.clock.note],
         "notation": {key: x for key, x in asdict(mdp.notation).items() if x != getattr(DEFAULT, key)},
         "discount": number(
             ranges.discount if ranges.discount and not ranges.plain_discount else mdp.discount
@@ -52,7 +53,7 @@ def describe(mdp: MDP) -> dict[str, Any]:
     if isinstance(mdp, LinearQuadratic):
         description |= {key: [[*map(number, row)] for row in a] for key, a in mdp.matrices.items()}
     else:
-        description |= _tables(mdp, number)
+        description |= _tables(mdp, number) | (_rates(mdp, mdp.clock, number) if mdp.clock else {})
     if (name := ranges.discount) and description["parameters"].get(name) == f"0 <= {name} <= 1":
         del description["parameters"][name]
     return {key: value for key, value in description.items() if value or (key == "policy" and value == {})}
@@ -88,6 +89,19 @@ def _tables(mdp: MDP, number: Callable[[Any], str]) -> dict[str, Any]:
         "policies": {name: table(policy) for name, policy in mdp.policies.items()},
         "policy": mdp.policy_name or (mdp.policy and table(mdp.policy)),
         "layout": [list(map(label, row)) for row in keywords["layout"] or ()],
+    }
+
+
+def _rates(mdp: MDP, clock: Clock, number: Callable[[Any], str]) -> dict[str, Any]:
+    """The keys of continuous time, in place of those of its ticks."""
+    earning: dict[str, dict[str, str]] = {}
+    for (s, a), x in clock.reward_rates.items():
+        earning.setdefault(mdp.label(s), {})[mdp.label(a)] = number(x)
+    return dict.fromkeys(("discount", "transitions", "chain")) | {
+        "rates": [[*map(mdp.label, row[:3]), *map(number, row[3:])] for row in clock.jumps(mdp)],
+        "reward_rates": earning,
+        "discount_rate": number(clock.discount_rate),
+        "clock": number(clock.rate),
     }
 
 

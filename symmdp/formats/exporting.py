@@ -13,7 +13,7 @@ from symmdp.model.mdp import require_model
 from symmdp.model.table import CHAIN_ACTION
 from symmdp.model.written import as_list
 
-OPTIONAL = ("start", "policy", "policies", "horizon", "objective", "observations")
+OPTIONAL = ("start", "policy", "policies", "horizon", "objective", "observations", "clock")
 
 
 def refuse_unheld(mdp: MDP, format: str, holds: Collection[str] = ()) -> None:

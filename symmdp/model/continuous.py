@@ -8,15 +8,15 @@ which a step earns the reward rate divided by Λ + β, and a reward at a jump is
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from symmdp.algebra import Exact, Rational, Region, to_term, total
+from symmdp.algebra import Exact, Rational, Region, total
 from symmdp.errors import InputError, located
+from symmdp.model.clock import Clock
 from symmdp.model.declarations import Declarations
 from symmdp.model.labels import Action, State, as_name, find
 from symmdp.model.ranges import region_of
 from symmdp.model.scalars import Scalars, as_written
 from symmdp.model.table import CHAIN_ACTION, pair_name
-from symmdp.model.written import as_list, as_mapping, line_of, notes_in, quoted, refusal
-from symmdp.syntax import to_text
+from symmdp.model.written import as_list, as_mapping, line_of, quoted, refusal
 from symmdp.syntax.term import Sym, apply
 
 OWN_KEYS = ("rates", "reward_rates", "discount_rate", "clock")
@@ -26,8 +26,8 @@ DISCRETE_KEYS |= {"state_rewards", "entry_rewards", "observations"}
 Jumps = dict[tuple[State, Action], list[tuple[Any, Exact, Exact]]]  # next state, rate and reward
 
 
-def uniformised(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The keywords of the discrete model that has the same values as one with `rates`."""
+def uniformised(given: Mapping[str, Any]) -> tuple[dict[str, Any], Clock]:
+    """The keywords of the discrete model that has the same values as one with `rates`, and its clock."""
     for key in (key for key in given if key in DISCRETE_KEYS):
         raise refusal(f"a model with rates has no {key}; it takes {', '.join(OWN_KEYS[1:])}", key)
     declarations = Declarations(given.get("parameters"), 0)
@@ -50,7 +50,7 @@ def uniformised(given: Mapping[str, Any]) -> dict[str, Any]:
     with located(line_of(given.get("clock"))):
         clock = _fastest(leaving, region) if clock is None else _checked(clock, leaving, region)
     gamma = clock / (clock + beta)
-    return {key: x for key, x in given.items() if key not in OWN_KEYS} | {
+    discrete = {
         "discount": gamma,
         "parameters": {ranges.symbols.get(name, name): spec for name, spec in ranges.declarations().items()},
         "transitions": [
@@ -59,8 +59,8 @@ def uniformised(given: Mapping[str, Any]) -> dict[str, Any]:
             for after, rate, reward in (*own, (s, clock - leaving[s, a], 0))
             if rate
         ],
-        "notes": [*notes_in(given), _note(clock, beta)],
     }
+    return {key: x for key, x in given.items() if key not in OWN_KEYS} | discrete, Clock(clock, beta, earning)
 
 
 def _rows(given: object) -> Iterator[tuple[Any, ...]]:
@@ -102,12 +102,3 @@ def _checked(clock: Exact, leaving: Mapping[tuple[State, Action], Exact], region
                 f"the clock must be as fast as {pair_name(*pair)}, whose rate is {as_written(rate)}"
             )
     return clock
-
-
-def _note(clock: Exact, beta: Exact) -> str:
-    rate, scale, gamma = (to_text(to_term(x)) for x in (clock, clock + beta, clock / (clock + beta)))
-    return (
-        f"Time is continuous. A step is a tick of a clock of rate Λ = {rate}, so γ = {gamma}. "
-        f"Values and shares of time are those of continuous time. "
-        f"For a unit of time, multiply a gain by {scale}, and divide a duration by Λ."
-    )

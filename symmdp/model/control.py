@@ -52,7 +52,7 @@ class LinearQuadratic(MDP):
     K: Matrix | None  # the policy
 
     minimise, notes = True, ()
-    start = policy = policy_name = observations = grid = None
+    start = policy = policy_name = observations = grid = clock = None
     terminal = state_rewards = entry_rewards = MappingProxyType({})
     policies = MappingProxyType({})
 
@@ -143,6 +143,7 @@ class LinearQuadratic(MDP):
             policies=("pi",) * bool(self.K),
             horizon=self.horizon,
             dimensions=(len(self.A), len(self.R)),
+            parameters=(*self.parameters, *self.fixed),
         )
 
     def replace(self, **keywords: Any) -> LinearQuadratic:

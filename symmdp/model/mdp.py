@@ -13,7 +13,9 @@ from symmdp.algebra.order import Order
 from symmdp.display import Display
 from symmdp.errors import InputError
 from symmdp.model import policy as policies
+from symmdp.model.clock import Clock
 from symmdp.model.columns import Columns, columns_of
+from symmdp.model.continuous import DISCRETE_KEYS
 from symmdp.model.explore import Step, explore
 from symmdp.model.grid import Grid
 from symmdp.model.labels import Action, State, find, spelling, unique_labels
@@ -71,6 +73,7 @@ class MDP(Display):
     policy_name: str | None  # where `policy` is the uniform one, or one of `policies`
     observations: Observations | None
     grid: Grid | None
+    clock: Clock | None  # where time is continuous
     notation: Notation
     decimals: bool  # the author wrote decimals
     remarks: tuple[str, ...]  # the notes that were made on reading
@@ -158,7 +161,8 @@ class MDP(Display):
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What a reader should know about how the model was read."""
-        return tuple(dict.fromkeys((*self.remarks, *rescaling_note(islice(self.table.rescaled(), 4)))))
+        rescaled, ticks = rescaling_note(islice(self.table.rescaled(), 4)), self.clock and [self.clock.note]
+        return tuple(dict.fromkeys((*self.remarks, *rescaled, *(ticks or ()))))
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -205,7 +209,8 @@ class MDP(Display):
     def replace(self, **keywords: Any) -> MDP:
         """The model with other values for some keywords. `parameters` adds to those that it has.
 
-        A new discount takes the place of a free one wherever that appears.
+        A new discount takes the place of a free one wherever that appears. A continuous-time model that is
+        given a key of discrete time, or `clock=None`, becomes the discrete model of its ticks.
         """
         model, old = self, self.ranges.discount
         if "discount" in keywords and old and old in self.parameters:
@@ -216,6 +221,9 @@ class MDP(Display):
                 raise InputError(f"a discount of {keywords['discount']} makes a division by zero") from None
         model = type(self)(**keywords_with(model, keywords))
         vars(model)["decimals"] |= self.decimals
+        retimed = {"discount", "clock", "rates"} & keywords.keys()
+        if not retimed and all(keywords.get(key) is None for key in DISCRETE_KEYS):
+            vars(model)["clock"] = self.clock
         return model
 
     def _with(self, point: Point) -> MDP:
@@ -230,6 +238,7 @@ class MDP(Display):
             policies={name: policies.mapped(policy, change) for name, policy in self.policies.items()},
             policy=self.policy and policies.mapped(self.policy, change),
             observations=self.observations and self.observations.map(change),
+            clock=self.clock and self.clock.map(change),
         )
         return model
 

@@ -56,14 +56,14 @@ def read_into(mdp: MDP, keywords: Mapping[str, Any]) -> None:
     given = {key: value for key, value in keywords.items() if value is not None}
     for key in (key for key in given if GOES_WITH.get(key, key) not in given):
         raise refusal(f"{key} goes with {GOES_WITH[key]}, which this model does not have", key)
-    if "rates" in given:
-        given = uniformised(given)
+    given, clock = uniformised(given) if "rates" in given else (given, None)
     declarations = Declarations(given.get("parameters"), given.get("discount", "gamma"))
     scalars, fields = declarations.scalars, vars(mdp)
     fields["table"], fields["terminal"] = _read_dynamics(given, scalars)
     fields.update(
         name=_read_text(given["name"], "name") if "name" in given else None,
         discount=declarations.discount,
+        clock=clock,
         horizon=_read_horizon(given.get("horizon")),
         minimise=_read_objective(given.get("objective", "maximise")),
         start=_read_start(mdp, given["start"], scalars) if "start" in given else None,

@@ -1,13 +1,15 @@
 """A model as a paper would state it: its conventions in words, and then its transitions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any
 
 from symmdp.algebra import Exact, Rational, to_term
 from symmdp.model import MDP
+from symmdp.model.clock import Clock
 from symmdp.model.control import LinearQuadratic
 from symmdp.model.policy import Policy
+from symmdp.model.table import Row
 from symmdp.render.document import Block, Fold, Item, Items, Paragraph, Table, equations
 from symmdp.render.gridworld import grid_rules, grid_table
 from symmdp.syntax.term import Name, Sym, Term, Words, apply, equation, joined
@@ -50,13 +52,14 @@ def _noun(mdp: MDP) -> str:
 def transition_table(mdp: MDP, most: int | None = None) -> Table:
     """The rows as written. A state or an action is named only on its first row."""
     rows, before = [], None
-    for row in islice(mdp.table.rows(), most):
+    for row in islice(starmap(Row, mdp.clock.jumps(mdp)) if mdp.clock else mdp.table.rows(), most):
         state: Words = () if before and before[0] == row.state else (name(mdp, row.state),)
         action: Words = () if before == row[:2] else (name(mdp, row.action),)
-        numbers = (number(mdp, row.probability),), (number(mdp, row.reward),)
-        rows.append((state, *[action] * mdp.has_actions, (name(mdp, row.next),), *numbers))
+        cells = (number(mdp, row.probability),), (number(mdp, row.reward),)
+        rows.append((state, *[action] * mdp.has_actions, (name(mdp, row.next),), *cells))
         before = row[:2]
-    header = ("state", *["action"] * mdp.has_actions, "next", "probability", _noun(mdp))
+    numbers = ("rate", f"{_noun(mdp)} of the jump") if mdp.clock else ("probability", _noun(mdp))
+    header = ("state", *["action"] * mdp.has_actions, "next", *numbers)
     return Table(tuple((word,) for word in header), tuple(rows))
 
 
@@ -116,7 +119,8 @@ def _parameters(mdp: MDP) -> Iterator[Words]:
     discount = number(mdp, mdp.discount)
     symbol = Sym(mdp.ranges.discount or "gamma")
     named = mdp.ranges.discount is not None and discount != symbol
-    yield "The discount is ", equation(symbol, discount) if named else discount, "."
+    if not mdp.clock:
+        yield "The discount is ", equation(symbol, discount) if named else discount, "."
     if ranges := list(_ranges(mdp)):
         yield "Parameters: ", *listed(ranges, "; "), "."
 
@@ -126,8 +130,20 @@ def _horizon(mdp: MDP) -> Iterator[Words]:
         yield (f"The horizon is {mdp.horizon} decision{'s' * (mdp.horizon != 1)}.",)
 
 
+def _time(mdp: MDP, clock: Clock) -> Iterator[Words]:
+    each = (
+        (number(mdp, x), *(" for ", name(mdp, a)) * mdp.has_actions, " in ", name(mdp, s))
+        for (s, a), x in clock.reward_rates.items()
+    )
+    if clock.reward_rates:
+        yield f"The {_noun(mdp)} for each unit of time is ", *listed(each, "; "), ". Any other is 0."
+    yield "The discount rate is ", number(mdp, clock.discount_rate), "."
+
+
 def _facts(mdp: MDP) -> Iterator[Words]:
     yield from _horizon(mdp)
+    if mdp.clock:
+        yield from _time(mdp, mdp.clock)
     if mdp.minimise:
         yield ("The numbers are costs, which the agent minimises.",)
     if mdp.terminal:

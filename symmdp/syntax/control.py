@@ -17,6 +17,7 @@ RAISED_MARK = re.compile(r"\^(?:\{ ?(\*|π|pi) ?\}|(\*|π|pi))")
 STAR = re.compile(r"\*(?![*0-9.]|[^\W_])")
 FACTOR = re.compile(r" ?(?!(?:and|or|if|for|when)\b)(?:[(\[{√]|[^\W_])")
 ENTRY = re.compile(r"(?:_\{|[(\[])([0-9]), ?([0-9])[)\]}]")
+TIMED_STATE = re.compile(r"x(?:('|_\{t ?\+ ?1\})|_t\b|_\{t\})")
 TRANSPOSE = re.compile(r"'|\^(?:\{ ?[T⊤] ?\}|[T⊤])")
 
 
@@ -30,23 +31,65 @@ class SystemWords(Cursor):
         return bool(found)
 
     def of_the_system(self, name: str, end: int) -> bool:
-        """Take `name` if it is one of the system's words. V(y) is Py², and u is Kx."""
+        """Take `name` if it is one of the system's words. V(y) is Py², u is Kx, and x' is (A + BK)x."""
         is_scalar = self.vocabulary.dimensions == (1, 1)
         if name == "stable":
             self.emit("ATOM", STABLE, end)
         elif name in ("P", "K") or (is_scalar and name == "p"):
-            self.emit("ATOM", *self.marked(name.upper(), end))
-        elif is_scalar and name == "u":
-            gain, end = self.marked("K", end)
-            self.emit("ATOM", gain * STATE, end)
+            x, end = self.marked(name.upper(), end)
+            self.emit("ATOM", x, self.past_parameter(name, end))
+        elif is_scalar and name in ("u", "pi"):
+            self.control(name, end)
         elif is_scalar and name in ("V", "v", "J"):
             cost, end = self.marked("P", end, is_factor=False)
-            if not (bracket := self.bracket(end)):
-                raise InputError(f"{name} needs a state, as in {name}(x)")
+            if not (bracket := self.bracket(end)) or self.is_parameter(bracket[0]):
+                raise InputError(f"{name} needs a state, as in {name}(x); its coefficient is P")
             self.emit("ATOM", cost * self.inner(bracket[0]) ** 2, bracket[1])
         else:
             return False
         return True
+
+    def state(self) -> bool:
+        """x_t is x, and x' or x_{t+1} the state that the policy leads to."""
+        is_free = self.vocabulary.dimensions == (1, 1) and "x" not in (
+            *self.vocabulary.parameters,
+            *self.bound,
+        )
+        if found := is_free and TIMED_STATE.match(self.text, self.at):
+            control = Sym("u") if "u" in self.bound else Quantity("K") * STATE
+            self.emit("ATOM", Sym("A") * STATE + Sym("B") * control if found[1] else STATE, found.end())
+        return bool(found)
+
+    def control(self, name: str, start: int) -> None:
+        """u, u(x) or π(x). Over an unbounded horizon the time in u_t makes no difference."""
+        timed = not self.vocabulary.horizon and re.compile(r"_t\b|_\{t\}").match(self.text, start)
+        gain, end = self.marked("K", timed.end() if timed else start, is_factor=name == "u")
+        if (bracket := self.bracket(end)) and bracket[0] in ("x", "x_t"):
+            end = bracket[1]
+        elif name == "pi":
+            raise InputError("π needs the state, as in π(x)")
+        self.emit("ATOM", gain * STATE, end)
+
+    def past_parameter(self, name: str, end: int) -> int:
+        """P(k) is P as a function of the parameter k. P(2) and P(t + 1) could mean several things."""
+        if not (bracket := self.bracket(end)) or self.text[end] != "(":
+            return end
+        if self.is_parameter(bracket[0]):
+            return bracket[1]
+        index = re.fullmatch(r"-?[0-9./]+|([tknTN])(?: ?[-+] ?1)?", bracket[0])
+        if (
+            index
+            and index[1] not in self.vocabulary.parameters
+            and self.last not in ("ATOM", "CLOSE", "TIMES")
+        ):
+            advice = (
+                f"write {name}·({bracket[0]}), {name}_2 for 2 decisions left, or “at k = 2” after the line"
+            )
+            raise InputError(f"{name}({bracket[0]}) has several readings; {advice}")
+        return end
+
+    def is_parameter(self, text: str) -> bool:
+        return self.vocabulary.symbol(text) in self.vocabulary.parameters
 
     def marked(self, kind: str, start: int, is_factor: bool = True) -> tuple[Quantity, int]:
         """The quantity with its star, its decisions left and its entry, and where these end."""
@@ -68,7 +111,11 @@ class SystemWords(Cursor):
         """P*(1 + k) is a product, or else P* times it. The two differ where the system has a policy."""
         found = STAR.match(self.text, start)
         if found and is_factor and FACTOR.match(self.text, found.end()):
-            is_plain = ENTRY.match(self.text, found.end()) or not self.vocabulary.policies
+            is_plain = (
+                ENTRY.match(self.text, found.end())
+                or self.text.startswith("(x)", found.end())
+                or not self.vocabulary.policies
+            )
             return found if is_plain or self.reading.takes_other() else None
         return found
 
@@ -90,3 +137,9 @@ class SystemWords(Cursor):
         if not (1 <= i <= rows and 1 <= j <= n):
             raise InputError(f"{kind} is {rows}×{n}, so it has no entry ({i}, {j})")
         return term(i), term(j)
+
+
+def with_commas(text: str) -> str:
+    """A matrix of numbers whose entries stand apart by spaces alone, as in [1 0; 0 1]."""
+    spaced = re.compile(r"\[ ?-?[\d./]+(?: ?[ ;] ?-?[\d./]+)+ ?\]")
+    return spaced.sub(lambda found: re.sub(r"(?<=\d) (?=[-\d.])", ", ", found[0]), text)

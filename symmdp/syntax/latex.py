@@ -27,6 +27,7 @@ COMMANDS = spellings(
         "→": "to rightarrow mapsto",
         "←": "leftarrow gets",
         "∞": "infty",
+        "±": "pm",
         "...": "dots ldots cdots dotsb dotsc",
         "Σ": "sum Sigma",
         "∀": "forall",

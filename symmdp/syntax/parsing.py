@@ -41,11 +41,13 @@ def parse(text: str, vocabulary: Vocabulary = OPEN) -> Term:
         return simple
     if (name := text.strip()) in vocabulary.symbols:
         return Sym(name)
-    from symmdp.syntax.cursor import Reading  # only now is lark needed
+    from symmdp.syntax.control import with_commas  # only now is lark needed
+    from symmdp.syntax.cursor import Reading
     from symmdp.syntax.scanner import Scanner
 
     if not (text := plain(text)):
         raise InputError("there is no mathematics here")
+    text = with_commas(text) if max(vocabulary.dimensions, default=0) > 1 else text
     check_nesting(max(accumulate(-1 if closes else 1 for closes in BRACKET.findall(text)), default=0))
     reading = Reading()
     first = shallow(Scanner(text, vocabulary, reading, set()).term())

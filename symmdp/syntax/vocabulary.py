@@ -77,8 +77,8 @@ class Vocabulary:
         There is no model: any letter is a variable, and may carry an index, as in G_t.
     horizon
         The model's number of decisions, if that is bounded.
-    dimensions
-        Those of the state and of the control, in a linear-quadratic system.
+    dimensions, parameters
+        In a linear-quadratic system: the sizes of the state and of the control, and the model's own symbols.
     """
 
     symbols: tuple[str, ...] = ()
@@ -91,6 +91,7 @@ class Vocabulary:
     general: bool = False
     horizon: int | None = None
     dimensions: tuple[int, ...] = ()
+    parameters: tuple[str, ...] = ()
 
     @cached_property
     def labels(self) -> dict[str, Names]:

@@ -53,6 +53,8 @@ class Words(ModelWords, SystemWords):
     def word(self) -> None:
         text, at = self.text, self.at
         whole = WORD.match(text, at)
+        if self.state():
+            return None
         found = binders.HEAD.match(text, at)
         is_name = found and (self.vocabulary.open or found[0] in self.vocabulary.symbols)
         if found and not (

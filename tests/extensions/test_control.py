@@ -147,3 +147,17 @@ def test_a_system_is_a_model(tmp_path):
 def test_what_needs_a_list_of_states_is_refused(use):
     with pytest.raises(sm.InputError, match="linear-quadratic"):
         repr(use(UNIT))
+
+
+@pytest.mark.parametrize("policy", [None, "k", 1])
+def test_scalar_results_are_saved_and_checked_again(tmp_path, policy):
+    assert saved(tmp_path, UNIT.replace(policy=policy), "P") == "verified"
+    sm.control(UNIT, policy).save(path := tmp_path / "control.json")
+    assert sm.verify(path).verdict == "verified"
+    path.write_text(path.read_text().replace('"P": "', '"P": "2*'))
+    assert sm.verify(path).verdict == "refuted"
+
+
+def test_awkward_answers_are_given_in_decimals_too():
+    assert "P ≈ 1.618" in sm.control(UNIT).export()
+    assert "K_5 ≈ [−0.470" in sm.ask(sm.LinearQuadratic(**CART), "K_5").export()

@@ -42,7 +42,9 @@ def test_a_wrong_belief_is_followed_through():
     work = """b(left | listen hear-left) = 0.7
         b(right | listen hear-left) = 0.3
         b(left | listen hear-left, listen hear-left) = 119/128"""
-    assert sm.check(sm.load("tiger"), work).lines[2].verdict == "follows"
+    first, _, last = work.splitlines()
+    for text in work, f"{first}\n{last}":
+        assert sm.check(sm.load("tiger"), text).lines[-1].verdict == "follows"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 
 import symmdp as sm
-from tests.extensions.reference import exact, random_model
+from tests.extensions.reference import exact, random_model, saved
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -57,6 +57,53 @@ def test_uniformisation_matches_the_generator(seed):
             .is_zero_matrix
         )
         assert (sp.Matrix([[sm.stationary(mdp)[i] for i in range(n)]]) * G).is_zero_matrix
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_long_run_is_in_units_of_time(seed, tmp_path):
+    """0 and 1 lead on to 2 and 3, which are a closed class, or to the end."""
+    rng, pairs = random.Random(seed), [(0, 1), (1, 0), (0, 2), (1, 4), (2, 3), (3, 2)]
+    rates = {pair: (rng.randint(1, 4), rng.randint(-2, 2)) for pair in pairs}
+    earning = {i: rng.randint(0, 5) for i in range(4)}
+    rows = [(i, "go", j, q, r) for (i, j), (q, r) in rates.items()]
+    options = {"discount_rate": ["beta", 0, 2][seed % 3], "clock": [None, 20][seed % 2]}
+    mdp = sm.MDP(rates=rows, reward_rates=earning, terminal={4: 7}, **options)
+    g, h = ([table[i] for i in range(5)] for table in (sm.gain(mdp), sm.bias(mdp)))
+    assert (g[4], h[4]) == (0, 7)
+    for i in range(4):
+        jumps = [(j, q, r) for (s, j), (q, r) in rates.items() if s == i]
+        assert sum(q * (g[j] - g[i]) for j, q, _ in jumps) == 0
+        assert earning[i] + sum(q * (r + h[j] - h[i]) for j, q, r in jumps) == g[i]
+    assert h[2] / rates[2, 3][0] + h[3] / rates[3, 2][0] == 0
+    assert saved(tmp_path, mdp, "gain", "bias", "V") == "verified"
+
+
+@pytest.mark.parametrize("discount_rate", ["beta", 0, 1])
+def test_a_duration_is_a_time_and_the_best_gain_a_rate(discount_rate, tmp_path):
+    line = sm.MDP(rates=[("a", "b", 2), ("b", "c", 5)], terminal=["c"], discount_rate=discount_rate)
+    assert sm.duration(line)["a"] == sp.Rational(7, 10)
+    assert saved(tmp_path, line, "duration") == "verified"
+    rows = [("up", "run", "down", 1), ("down", "slow", "up", 1), ("down", "fast", "up", 3, -2)]
+    pump = sm.MDP(rates=rows, reward_rates={"up": 8}, discount_rate=discount_rate)
+    assert sm.ask(pump, "gain*(up)").exact == sp.Rational(9, 2)
+    assert sm.gain(pump, {"down": "slow"})["up"] == 4
+    assert saved(tmp_path, pump, "gain*(up)") == "verified"
+    assert sm.check(pump, "gain*(up) = (3/4)·8 - (1/4)·3·2").holds
+
+
+def test_files_and_papers_keep_the_rates(tmp_path):
+    rows = [("up", "down", "f"), ("down", "up", 3)]
+    pump = sm.MDP(rates=rows, reward_rates={"up": 8}, parameters={"f": "0 < f < 3"})
+    sm.convert(pump.at(f=1), tmp_path / "pump.yaml")
+    assert sm.gain(sm.load(tmp_path / "pump.yaml"))["up"] == 6
+    with pytest.raises(sm.InputError, match="--without clock"):
+        sm.convert(pump.at(f=1, beta=1), tmp_path / "pump.mdp")
+    sm.convert(pump.at(f=1, beta=1), tmp_path / "pump.mdp", without=["clock"])
+    (tmp_path / "exam.yaml").write_text("questions: [{model: pump.yaml, ask: gain(up), marks: 1}]")
+    sm.exam(tmp_path / "exam.yaml", tmp_path / "exam", formats="text")
+    paper = (tmp_path / "exam/papers/01.txt").read_text()
+    assert "rate" in paper and "unit of time is 8" in paper and "Give a number" in paper
+    assert sm.audit(tmp_path / "exam", "1", 6).holds
 
 
 def test_symbolic_rates():

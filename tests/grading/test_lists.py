@@ -59,6 +59,13 @@ def parts(folder):
         ("kind", "MDP, POMDP", None),
         ("kind", "not a POMDP", None),
         ("kind", "no", None),
+        ("kind", "MDP (partially observable)", None),
+        ("kind", "POMDP, with nothing hidden", None),
+        ("kind", "POMDP (partially observable MDP)", 1),
+        ("classes", "{S0, S2} transient, {S1} (transient), {S3}: closed", 3),
+        ("closed", "{S3} transient", None),
+        ("coin", "- 0: 4/9\n- 1: 4/9\n- 2: 1/9", 3),
+        ("coin", "- 1: 4/9", None),
         ("markov", "No", 1),
         ("markov", "no: the last reward tells the orientation", 1),
         ("markov", "It is not Markov", 1),
@@ -184,3 +191,17 @@ def test_alpha_vectors_by_hand():
         sm.check(tiger, text).lines[0].verdict for text in (line, f"{line}, (1.783, -6.283), (-6.283, 1.783)")
     ]
     assert verdicts == ["wrong", "rounded"]
+
+
+def test_a_path_that_stands_for_two_trajectories_is_not_judged():
+    mdp = sm.MDP(chain=[("A", "B", 0.5, 1), ("A", "B", 0.5, 3)], terminal=["B"], start="A")
+    lines = ["A, B: 1", "A, B: 0.5; A, B: 0.5", "A, 1, B: 0.5; A, 3, B: 0.5"]
+    verdicts = [sm.check(mdp, f"trajectories = {line}").lines[0].verdict for line in lines]
+    assert verdicts == ["unreadable", "unreadable", "correct"]
+
+
+def test_the_stationary_distribution_in_its_usual_notation(tmp_path):
+    exam = "questions: [{model: location, ask: stationary, marks: 4}]"
+    (part,) = read_keys(write(tmp_path, exam))[1].parts
+    assert mark_part(part, "π(1L) = π(2R) = 1/3, π(1R) = π(2L) = 1/6").marks(part) == 4
+    assert mark_part(part, "π(1L) = π(1R) = 1/3, π(2R) = π(2L) = 1/6").marks(part) == 2

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any
 
 from symmdp.algebra import (
     Exact,
+    Rational,
     Region,
     denominator,
+    evaluate,
     real_roots,
     real_to_term,
     to_sympy,
@@ -18,6 +21,8 @@ from symmdp.algebra import (
 from symmdp.algebra.conditions import essential, inequality, shortest
 from symmdp.algebra.dense import Matrix
 from symmdp.algebra.spans import spans
+from symmdp.algebra.textbook import rounded
+from symmdp.answers.extensions.analysis import question
 from symmdp.display import Display
 from symmdp.errors import InputError
 from symmdp.explain.extensions.control import explain_cost, explain_recursion, explain_steady
@@ -38,12 +43,16 @@ from symmdp.syntax.term import (
     INFINITY,
     TRUE,
     Apply,
+    Num,
     Sym,
     Term,
     Words,
     apply,
     equation,
+    free_symbols,
+    is_a,
     joined,
+    subterms,
     term,
 )
 
@@ -90,12 +99,13 @@ class Control(Display):
 
     def document(self) -> Document:
         k, form = self.system.horizon, "Px²" if self.system.is_scalar else "xᵀPx"
-        names = (Apply(f"{letter}_", (term(k),)) if k else Sym(letter) for letter in "KP")
+        names = [Apply(f"{letter}_", (term(k),)) if k else Sym(letter) for letter in "KP"]
         where = joined("and", [self.system.region.condition, self.holds])
         blocks = (
             *(working(self.derivation) if self.derivation else ()),
             Heading(("Answer",)),
             equations(*map(equation, names, self.terms[-1])),
+            *(Paragraph(note) for notes in map(in_decimals, names, self.terms[-1]) for note in notes),
             *[Paragraph(("for ", where))] * (where != TRUE),
             Paragraph(
                 (
@@ -115,8 +125,31 @@ class Control(Display):
             **stages[-1],
             **rest,
             "condition": to_source(self.holds),
+            **question(self.system, {"topic": "control"}),
             "verdict": self.verdict,
         }
+
+
+def in_decimals(name: Term, x: Exact | Term) -> tuple[Words, ...]:
+    """A note that rounds a surd, or a matrix of awkward fractions."""
+
+    def near(y: Term) -> Term:
+        if is_a(y, "matrix", "row"):
+            return y.map(near)
+        return rounded(
+            evaluate(y, lambda root: Rational(*sqrt(evaluate(root.children[0])).as_integer_ratio()))
+        )
+
+    if (
+        not isinstance(x, Term)
+        or free_symbols(x)
+        or any(is_a(y, "oo", "undefined", "root") for y in subterms(x))
+    ):
+        return ()
+    is_awkward = any(
+        is_a(y, "sqrt") or (isinstance(y, Num) and y.value.denominator > 12) for y in subterms(x)
+    )
+    return (("In decimals, ", apply("~", name, near(x)), "."),) * is_awkward
 
 
 def control(system: MDP, policy: Any = None, horizon: int | None = None) -> Control:
@@ -175,9 +208,7 @@ def _cost(system: LinearQuadratic, K: Matrix) -> Control:
 
 def _steady(system: LinearQuadratic) -> Control:
     if not system.is_scalar:
-        raise InputError(
-            "for matrices the least cost has no closed form; give a horizon for the Riccati recursion"
-        )
+        raise InputError("the least cost is found in closed form only for a scalar system; give a horizon")
     a, b, q = (x[0][0] for x in (system.A, system.B, system.Q))
     holds = _all_positive([q, system.discount * b**2, *[a**2] * bool(a)], system.region)
     if holds == FALSE:

@@ -9,7 +9,7 @@ vectors               a tuple of the values of the states that are not terminal
 ====================  =====================================================
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -33,6 +33,14 @@ OPTIONS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(["distribution", "trajectories"], ("policy", "horizon", "start")),
     "vectors": ("horizon",),
 }
+ANALYSES: dict[str, Callable[..., Any]] = {
+    "kind": kind,
+    "markov": markov_test,
+    "classes": classes,
+    "distribution": distribution,
+    "trajectories": trajectories,
+    "vectors": alpha_vectors,
+}
 
 
 class Varies(InputError):
@@ -53,7 +61,7 @@ class Listing:
 
     def result(self, mdp: MDP) -> Any:
         if self not in mdp.cache:
-            run: Any = ANALYSES[self.topic]
+            run = ANALYSES["classes" if self.topic == "closed" else self.topic]
             mdp.cache[self] = run(mdp, **{option: getattr(self, option) for option in OPTIONS[self.topic]})
         return mdp.cache[self]
 
@@ -80,14 +88,3 @@ class Listing:
         if len(found.cases) > 1:
             raise Varies("the classes depend on the parameters; fix them, or narrow their range")
         return [apply("set", *names(mdp, *c.states)) for c in found if c.closed or self.topic == "classes"]
-
-
-ANALYSES = {
-    "kind": kind,
-    "markov": markov_test,
-    "classes": classes,
-    "closed": classes,
-    "distribution": distribution,
-    "trajectories": trajectories,
-    "vectors": alpha_vectors,
-}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from symmdp.algebra import by_cases, written
 from symmdp.algebra.extended import read_value
 from symmdp.answers.answer import Answer, Explain
-from symmdp.answers.extensions.control import Control, control
+from symmdp.answers.extensions.control import Control, control, in_decimals
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
 from symmdp.model.control import LinearQuadratic, entry
@@ -61,7 +61,8 @@ def _elsewhere(system: LinearQuadratic, x: Quantity, holds: Term) -> tuple[Term,
 
 
 def _answer(system: LinearQuadratic, x: Quantity, value: Term, finding: Finding, explain: Explain) -> Answer:
-    return Answer(system, x, value if is_a(value, "matrix") else read_value(value), finding, explain)
+    exact = value if is_a(value, "matrix") else read_value(value)
+    return Answer(system, x, exact, finding, explain, in_decimals(x, exact))
 
 
 def _explain_given(system: MDP, claims: Mapping[Quantity, Term], method: str | None) -> Derivation:

@@ -29,6 +29,7 @@ from symmdp.model import MDP
 from symmdp.syntax import to_text
 from symmdp.syntax.term import (
     RELATIONS,
+    STABLE,
     Apply,
     Sym,
     Term,
@@ -91,6 +92,8 @@ def with_letter(letter: str, row: str) -> str:
 def on_threshold(part: Part, expected: Expected, text: str, earlier: Sequence[Term]) -> Ruling:
     mdp = part.model
     (letter,) = map(Sym, mdp.parameters)
+    if expected.subject == STABLE and re.search("[ui]nstab|diverg", text, re.IGNORECASE):
+        raise Unclear("it may be about where the policy is unstable")
     given = conditions_in(mdp, letter, text)
     solved = [x for x, _ in given if all(map(is_solved, operands(x, "or"))) and is_finished(x)]
     if not is_finished(last := given[-1][0]) and not solved:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symmdp.answers.extensions.listings import CHOICES
-from symmdp.checking.lists import numbers_to_compare
+from symmdp.checking.lists import numbers_to_compare, require_one_meaning
 from symmdp.checking.typed_lists import read_list
 from symmdp.exams.grading.conditions import matches
 from symmdp.exams.grading.phrases import Unclear, tidied
@@ -18,6 +18,7 @@ def on_list(part: Part, text: str) -> list[Ruling]:
     typed = read_list(part.kind, text if part.kind in CHOICES else tidied(mdp, text), mdp.vocabulary)
     if part.kind in CHOICES and typed[0] not in [*map(Name, CHOICES[part.kind])]:
         raise Unclear(f"it is none of {', '.join(CHOICES[part.kind])}")
+    require_one_meaning(part.kind, [each.exact for each in part.answers], typed, mdp)
     table = [[compared(part, each.exact, x) for x in typed] for each in part.answers]
     found = [best(row) for row in table]
     used = [each.read for each in found if each.read and each.verdict in CREDITED]

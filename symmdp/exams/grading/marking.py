@@ -24,11 +24,11 @@ from symmdp.exams.grading.rulings import (
 )
 from symmdp.exams.grading.typed import statements_about
 from symmdp.exams.keys import LINE, Expected, Part, exact_text
-from symmdp.model.control import wholes
+from symmdp.model.control import LinearQuadratic, wholes
 from symmdp.model.quantities import resolve
 from symmdp.proof.certificates.iteration import update
 from symmdp.syntax import to_text
-from symmdp.syntax.term import Apply, Quantity, Term, equation, is_a, substitute, term
+from symmdp.syntax.term import Apply, Quantity, Sym, Term, equation, is_a, substitute, term
 
 MAX_ANSWER = 20_000  # characters
 MAX_LINES = 500
@@ -113,7 +113,7 @@ def mark_part(part: Part, text: str, earlier: Sequence[Term] = ()) -> Marking:
     if DATE.fullmatch(text.strip()):
         return for_a_person("it looks like a date, which a spreadsheet may have made of a fraction")
     try:
-        found = rulings(part, text.strip(), earlier)
+        found = rulings(part, with_the_gain(part, text.strip()), earlier)
     except (Unclear, Undecided, InputError) as doubt:
         return for_a_person(str(doubt))
     except Exception as error:  # one student's text must not stop the marking of a class
@@ -124,6 +124,15 @@ def mark_part(part: Part, text: str, earlier: Sequence[Term] = ()) -> Marking:
         if (other.marks(part) or 0) > (marking.marks(part) or 0):
             return for_a_person(f"{grouped[0]} has two readings")
     return marking
+
+
+def with_the_gain(part: Part, text: str) -> str:
+    """Where the paper says that K = k, and asks for no K, either letter will do."""
+    mdp = part.model
+    if not isinstance(mdp, LinearQuadratic) or not mdp.K or not isinstance(k := mdp.shown(mdp.K), Sym):
+        return text
+    is_asked = any(isinstance(x.subject, Quantity) and x.subject.kind == "K" for x in part.answers)
+    return text if is_asked else re.sub(r"(?<![A-Za-z])K(?![A-Za-z0-9_₀-₉]|\^?\{?\*)", to_text(k), text)
 
 
 def rulings(part: Part, text: str, earlier: Sequence[Term]) -> list[Ruling]:

@@ -73,6 +73,8 @@ def tidied(mdp: MDP, text: str) -> str:
     text = from_sympy(text.removeprefix("'"))  # the ' by which a spreadsheet keeps 1/2 as text
     text = re.sub(r"(?m)^(?=\s*[-−][\d.,/]+\s*$)", "\n", ASIDE.sub("", text))  # no rest of the line above
     text = re.sub(rf"(?<=\d) \((?:{ABOUT}|[≈~])([^()]+)\)", r" ≈ \1", text)
+    if mdp.vocabulary.dimensions:  # a matrix may be typed a row to a line
+        text = re.sub(r"(?<=\],)\s*\n\s*(?=\[)|(?<=\d;)\s*\n\s*(?=[^\[\n]*[;\]]\s*$)", " ", text, flags=re.M)
     known = " ".join(chain(mdp.vocabulary.symbols, *(own.names for own in mdp.vocabulary.labels.values())))
     for letter in "gy" if "gamma" in mdp.vocabulary.symbols else "":
         alone = rf"(?<![A-Za-z\\.]){letter}(?![A-Za-z])"

@@ -39,19 +39,21 @@ def statements_about(
 
     `isolated` may rearrange a statement, so that it has a subject on its left.
     """
-    vocabulary, text = vocabulary_of(mdp), tidied(mdp, text)
+    vocabulary, text = vocabulary_of(mdp), in_usual_letters(mdp, subjects, tidied(mdp, text))
     typed = rows(text)
     working = completed(mdp, wholes(mdp, subjects), [row.text for row in typed])
     lines = list(read_lines("\n\n".join(working), vocabulary))
     found: dict[Term, list[Apply]] = {}
     places: dict[Term, int] = {}  # the last row that speaks of each
     idle = False  # whether any claim is about something else
-    for place, claim in ((line.number // 2, claim) for line in lines for claim in line.claims):
+    for place, claim in ((line.number // 2, claim) for line in lines for claim in with_equals(line.claims)):
         own = [*equations(mdp, subjects, isolated(claim.about_first))] if holds_throughout(mdp, claim) else []
         idle |= not own
         for statement in own:
             found.setdefault(statement.args[0], []).append(statement)
             places[statement.args[0]] = place
+    for x, mirror in ((x, mirrored(x)) for x in subjects if x not in found):
+        found |= {x: [Apply(y.op, (x, y.args[1])) for y in found[mirror]]} if mirror in found else {}
     first = min(places.values(), default=0) if len(found) == len(subjects) else 0
     for line in lines:
         if line.fault and line.number // 2 >= first:
@@ -63,6 +65,34 @@ def statements_about(
         said, working = ([REASON.sub("", row) for row in each] for each in (said, working))
     check_prose(vocabulary, said, working)
     return found
+
+
+def with_equals(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """The claims and, for V(A) = V(B) = 3, that V(B) is 3 as well."""
+    equals: list[Term] = []
+    for claim in claims:
+        yield claim
+        x = claim.about_first
+        equals = equals if claim.link is not x and is_a(x, "=", "~") else []
+        if is_a(x, "=", "~") and isinstance(x.args[1], Quantity):
+            equals.append(x.args[1])
+        elif is_a(x, "=", "~"):
+            yield from (replace(claim, about_first=Apply(x.op, (y, x.args[1]))) for y in equals)
+
+
+def mirrored(x: Term) -> Term:
+    """P is symmetric, so an entry goes without saying once its mirror image is given."""
+    return replace(x, args=x.args[::-1]) if isinstance(x, Quantity) and x.kind == "P" else x
+
+
+def in_usual_letters(mdp: MDP, subjects: Sequence[Term], text: str) -> str:
+    """The text with π or μ as the stationary distribution, where only that is asked for."""
+    if (
+        not all(isinstance(x, Quantity) and x.kind == "stationary" for x in subjects)
+        or "mu" in mdp.parameters
+    ):
+        return text
+    return re.sub(r"(?<![\w^{])(?:[πμ]|\\?pi|\\?mu)(?= ?[(=])", "stationary", text)
 
 
 def completed(mdp: MDP, subjects: Sequence[Term], typed: Sequence[str]) -> list[str]:

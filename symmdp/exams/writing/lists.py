@@ -32,7 +32,8 @@ WORDING = {
     ),
     "trajectories": (
         "List every possible trajectory",
-        "Write each on its own line, with commas between its items, and then a colon and its probability.",
+        "Write each on its own line: its states, any actions and its rewards in order, with commas between "
+        "them, and then a colon and its probability.",
     ),
     "vectors": (
         "Find the α-vectors of the optimal value",

@@ -9,7 +9,7 @@ from symmdp.exams.keys import Part
 from symmdp.formats import VERSION, describe
 from symmdp.syntax import to_text
 
-NAMES = ("symbols", "states", "actions", "observations", "policies", "dimensions")
+NAMES = ("symbols", "states", "actions", "observations", "policies", "dimensions", "parameters")
 READING = "Type your working between the quotes, and run the cell to see how each line is read."
 PRACTICE = "Type your working between the quotes, and run the cell to have each line checked."
 

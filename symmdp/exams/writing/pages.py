@@ -14,7 +14,15 @@ from symmdp.exams.writing.proofs import Prove
 from symmdp.exams.writing.solutions import concluded, proof_scheme, scheme_blocks, shortened, substituted
 from symmdp.exams.writing.sweeps import Sweep
 from symmdp.exams.writing.tasks import Task
-from symmdp.exams.writing.wording import conventions, filled_in, is_timeless, marks_text, setting, words
+from symmdp.exams.writing.wording import (
+    conventions,
+    discounting,
+    filled_in,
+    is_timeless,
+    marks_text,
+    setting,
+    words,
+)
 from symmdp.explain.working import listed
 from symmdp.model import MDP
 from symmdp.model.control import LinearQuadratic
@@ -180,7 +188,7 @@ def _wording(plan: PartPlan, task: Task, part: Part, shown: MDP) -> Words:
     asked = *(_own_words(plan.text, mdp) if plan.text else task.wording(mdp)), *task.rules(mdp)
     if isinstance(mdp, LinearQuadratic) and {x.policy for x in task.quantities(mdp)} == {"*"}:
         mdp = shown = _without_policy(mdp)
-    free: list[Term] = [Sym(name) for name in mdp.parameters if discounted or name != mdp.ranges.discount]
+    free: list[Term] = [Sym(name) for name in mdp.parameters if discounted or name not in discounting(mdp)]
     return *setting(mdp, shown, discounted), *asked, *_form(part, free, only_actions=kinds == {"pi"})
 
 

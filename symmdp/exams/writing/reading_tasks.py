@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from symmdp.answers.extensions.listings import ANALYSES, Listing
+from symmdp.answers.extensions.listings import OPTIONS as ANALYSES
+from symmdp.answers.extensions.listings import Listing
 from symmdp.answers.topics import is_whole
 from symmdp.checking.working import asked_for
 from symmdp.errors import InputError, located

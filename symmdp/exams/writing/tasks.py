@@ -15,6 +15,7 @@ from symmdp.exams.keys import Expected, Kind, WrongAnswer
 from symmdp.exams.writing.wording import requested
 from symmdp.explain.equations import defined, tidy
 from symmdp.model import MDP
+from symmdp.model.control import LinearQuadratic
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding
 from symmdp.render.document import Block, Paragraph
@@ -122,6 +123,10 @@ class Ask(Task):
     def wording(self, mdp: MDP) -> Words:
         first, *rest = (requested(mdp, x) for x in self.asked)
         return "Find ", *first, *(word for each in rest for word in (", and ", *each)), "."
+
+    def rules(self, mdp: MDP) -> Words:
+        has_matrix = isinstance(mdp, LinearQuadratic) and any(mdp.entries(x)[1:] for x in self.asked)
+        return (" Write a matrix by rows, as in [1, 2; 3, 4].",) * has_matrix
 
     def working(self, mdp: MDP) -> Sequence[Block]:
         return worked(mdp, self.quantities(mdp))

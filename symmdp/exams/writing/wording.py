@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from symmdp.algebra import to_term
+from symmdp.algebra import to_term, variables
 from symmdp.answers.topics import is_whole, sorts_of
 from symmdp.errors import InputError
 from symmdp.explain.working import listed
@@ -27,8 +27,9 @@ OCCUPANCY = (
 )
 CONTROL = (
     "In a linear-quadratic system a policy is u = Kx, and its total cost from x is xᵀPx. "
-    "The first step's cost is not discounted. A subscript on P or K counts the decisions that are left; with "
-    "none and no horizon, time runs for ever, and a formula for P need hold only where it is finite. "
+    "The first step's cost is not discounted. A subscript on P or K counts the decisions that are left, "
+    "and P is 0 when none is, unless stated. With no subscript and no horizon,"
+    " time runs for ever, and a formula for P need hold only where it is finite. "
     "P and K are those of the policy that is given. They are optimal if none is, or if they have a star."
 )
 # What each kind of quantity is called, and how the front page defines it.
@@ -60,7 +61,8 @@ TERMS = {
     "period": ("period", "A state's period is the greatest common divisor of the lengths of its cycles."),
     "b": (
         "belief",
-        "A belief is a state's probability, given the actions and observations in order from the start.",
+        "A belief is a state's probability, given the actions and observations in order from the start. "
+        "An observation before any action is of the first state, and “step” is a move.",
     ),
     "Pr": ("probability", ""),
     "Var": ("variance of the return", ""),
@@ -79,11 +81,19 @@ MARKS = (
     "A quantity with a star is optimal, and one that carries a policy's name is under that policy. "
     "Any other is under the policy $pi$."
 )
+EVENTS = (
+    "Pr lists what happens, in order from the start, and what it leaves out may be anything. "
+    "What follows a bar came first. An observation before any action is of the first state."
+)
 STEPS = (
     "A subscript on a quantity counts the decisions that are left. "
     "With none left, a state is worth 0 unless it is terminal."
 )
 UNDISCOUNTED = "With a discount of 1, a value is the limit of the expected partial sums, if there is one."
+CONTINUOUS = (
+    "In continuous time, a discount rate β weighs a reward at time t by exp(−βt). A gain is then for a unit "
+    "of time, and a duration is a time. Whatever counts steps counts the ticks of the model's clock."
+)
 UNSEEN = "Where states are hidden, $J*$ is the best that a policy can do from observations alone."
 SEVERAL = "Where a part asks for several values, write each as an equation, one a line."
 PLACEHOLDER = r"(?<![_^}a-z])\{(\w+)\}"  # but not the braces of LaTeX
@@ -146,12 +156,26 @@ def requested(mdp: MDP, x: Quantity, named: bool = True) -> Words:
     return name, replace(x, args=(*x.args, *letters)), *each, ongoing
 
 
+def discounting(mdp: MDP) -> set[str | None]:
+    """The names that bear only on discounting: the discount's and, in continuous time, its rate's."""
+    if not (clock := mdp.clock):
+        return {mdp.ranges.discount}
+    others = variables(*clock.reward_rates.values(), *(x for row in clock.jumps(mdp) for x in row[3:]))
+    return {mdp.ranges.discount, *(set(variables(clock.discount_rate)) - set(others))}
+
+
 def setting(mdp: MDP, shown: MDP, discounted: bool) -> Words:
     """The values and ranges that hold in one part, of the discount and of the symbols that are shown."""
     discount = mdp.ranges.discount
     names = [name for name in dict.fromkeys((discount, *shown.parameters)) if name]
-    names = [name for name in names if discounted or name != discount]
-    facts: list[Term] = [] if discount else [equation(Sym("gamma"), to_term(mdp.discount, mdp.decimals))]
+    names = [
+        name
+        for name in names
+        if (discounted and not (mdp.clock and name == discount)) or name not in discounting(mdp)
+    ]
+    facts: list[Term] = (
+        [] if discount or mdp.clock else [equation(Sym("gamma"), to_term(mdp.discount, mdp.decimals))]
+    )
     facts += [
         equation(Sym(name), to_term(mdp.fixed[name], mdp.decimals)) for name in names if name in mdp.fixed
     ]
@@ -177,11 +201,14 @@ def conventions(asked: Iterable[tuple[MDP, Quantity, bool]]) -> Iterator[Words]:
             TERMS["V"][1]: x.kind in ("Q", "A", "pi", "delta"),
             TERMS["Q"][1]: x.kind in ("A", "pi"),
             TERMS[x.kind][1]: True,
+            EVENTS: x.kind == "Pr" and bool(x.args) and not timed,
             MARKS: resolved.policy is not None and not mdp.is_chain,
             STEPS: resolved.steps is not None,
             UNDISCOUNTED: timed and undiscounted and resolved.steps is None,
+            CONTINUOUS: mdp.clock is not None,
             UNSEEN: mdp.observations is not None and resolved.policy == "*",
         }
         found |= {sentence: True for sentence, needed in needs.items() if needed and sentence}
     order = [RETURN, TERMINAL, *(text for _, text in TERMS.values()), MARKS, STEPS, UNDISCOUNTED, UNSEEN]
+    order += [EVENTS, CONTINUOUS]
     return (words(sentence, GENERAL) for sentence in dict.fromkeys(order) if sentence in found)

@@ -15,6 +15,7 @@ from symmdp.explain.linear import Linear, unknowns
 from symmdp.explain.working import Working, all_equal, listed, too_long
 from symmdp.model import MDP
 from symmdp.model.certificate import pack
+from symmdp.model.clock import unit
 from symmdp.model.quantities import names, state_of
 from symmdp.proof.certificates.definitions import definition
 from symmdp.proof.derivation import Derivation, Step
@@ -30,7 +31,7 @@ REASONS = {
     "stationary": "solve, with shares that add up to 1",
     "gain": "each reward by its share of the time",
     "bias": "solve, with mean 0 in the long run",
-    "duration": "1 more than the mean over the next states; ∞ where the episode may never end",
+    "duration": "one step more than the mean over the next states; ∞ where the episode may never end",
 }
 
 
@@ -186,8 +187,9 @@ class _Page(Working):
         self.solve(xs, (self.of("stationary", i) for i in wanted))
 
     def _gains(self, states: list[int], averaged: bool) -> None:
-        mdp, r, mu = self.model, self.chain.r, self.run.stationary
-        self.heading = ("Gain: the mean reward of a step",)
+        mdp, mu = self.model, self.run.stationary
+        r = [unit(mdp, "gain") * x for x in self.chain.r]
+        self.heading = (f"Gain: the mean reward of {'a unit of time' if mdp.clock else 'a step'}",)
         if not any(self.chain.P[sink[0]] for sink in self.sinks):
             for i in states:
                 self.state(self.law(equation(self.of("gain", i), ZERO), "every episode ends"))

@@ -16,6 +16,7 @@ from symmdp.explain.optimality.inequalities import compared, settled
 from symmdp.explain.values import METHODS, value_steps
 from symmdp.explain.working import all_equal, length
 from symmdp.model import MDP
+from symmdp.model.clock import unit
 from symmdp.model.quantities import names
 from symmdp.proof.derivation import Step
 from symmdp.solve.extensions.averages import average
@@ -145,8 +146,9 @@ class Candidate:
         left = mean(mdp, ((p, self.quantity("gain", next)) for next, p, _ in moves))
         right: Term = self.quantity("gain", s)
         if value(left) == value(right):
-            ahead = ((p, number(mdp, r) + self.quantity("bias", next)) for next, p, r in moves)
-            left, right = tidy(mean(mdp, ahead)), right + self.quantity("bias", s)
+            scale, usual = unit(mdp, "bias"), mean(mdp, [(unit(mdp, "duration"), right)])
+            ahead = ((p, number(mdp, scale * r) + self.quantity("bias", next)) for next, p, r in moves)
+            left, right = tidy(mean(mdp, ahead)), usual + self.quantity("bias", s)
         facts = [equation(x, written(found[x])) for x in unknowns(left + right)]
         first, *rest = compared(mdp, apply(self.at_most, left, right), (value(left), value(right)), facts)
         which: Words = (*names(mdp, a), " in ", *names(mdp, s), *[", "] * bool(first.reason))

@@ -11,6 +11,7 @@ from functools import cached_property
 from symmdp.algebra import Exact, Piece, Rational, Region, agrees, substitute, total, written
 from symmdp.model import MDP
 from symmdp.model.certificate import LongRun
+from symmdp.model.clock import unit
 from symmdp.model.quantities import state_of
 from symmdp.proof.certificates.defined import require_particular
 from symmdp.proof.certificates.finite import quantities
@@ -57,12 +58,12 @@ class Averages:
             require(holds, "it is false in the long run")
 
     def pieces(self, quantity: Quantity) -> list[Piece]:
-        i = place(self.chain, state_of(self.mdp, quantity))
+        i, scale = place(self.chain, state_of(self.mdp, quantity)), unit(self.mdp, quantity.kind)
         match quantity.kind:
             case "duration":
-                return limit(self.runs, ZERO, [(i, ONE)])
+                return limit(self.runs, ZERO, [(i, scale)])
             case "gain" | "bias":
-                values = [getattr(run, quantity.kind)[i] for run in self.runs]
+                values = [scale * getattr(run, quantity.kind)[i] for run in self.runs]
             case "stationary":
                 values = [shares[i] for shares in self._shares]
             case _:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symmdp.algebra import Exact, Rational, to_term
 from symmdp.model import MDP
+from symmdp.model.clock import unit
 from symmdp.model.events import is_about_the_return, start_of
 from symmdp.model.quantities import (
     after_a_step,
@@ -137,14 +138,17 @@ def _gain(mdp: MDP, quantity: Quantity) -> Term:
     states, P, r = chain_for(mdp, quantity)
     if mdp.terminal or len(states) < len(mdp.states) or not is_unichain(P, mdp.domain):
         return _ahead(mdp, quantity)[1]
-    return weighted(mdp, ((x, _like(mdp, quantity, "stationary", s)) for s, x in zip(states, r, strict=True)))
+    shares = (_like(mdp, quantity, "stationary", s) for s in states)
+    return weighted(mdp, zip((unit(mdp, "gain") * x for x in r), shares, strict=True))
 
 
 def _bias(mdp: MDP, quantity: Quantity) -> Term:
     reward, later = _ahead(mdp, quantity)
+    earned = to_term(unit(mdp, "bias") * reward, mdp.decimals)
     if state_of(mdp, quantity) in mdp.terminal:
-        return to_term(reward, mdp.decimals)
-    return joined("+", [to_term(reward, mdp.decimals), -replace(quantity, kind="gain"), later])
+        return earned
+    usual = weighted(mdp, [(unit(mdp, "duration"), replace(quantity, kind="gain"))])
+    return joined("+", [earned, -usual, later])
 
 
 def _stationary(mdp: MDP, quantity: Quantity) -> Term:
@@ -159,7 +163,9 @@ def _stationary(mdp: MDP, quantity: Quantity) -> Term:
 def _duration(mdp: MDP, quantity: Quantity) -> Term:
     s = state_of(mdp, quantity)
     require(s in ending(mdp, named_policy(mdp, quantity)) or None, "the episode goes on for ever")
-    return ZERO if s in mdp.terminal else joined("+", [ONE, _ahead(mdp, quantity)[1]])
+    return (
+        ZERO if s in mdp.terminal else joined("+", [to_term(unit(mdp, "duration")), _ahead(mdp, quantity)[1]])
+    )
 
 
 def _variance(mdp: MDP, quantity: Quantity) -> Term:

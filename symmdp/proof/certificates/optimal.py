@@ -16,6 +16,7 @@ from symmdp.algebra.spans import hull
 from symmdp.algebra.stretches import switches
 from symmdp.model import MDP
 from symmdp.model.certificate import Optimum, Tied
+from symmdp.model.clock import unit
 from symmdp.model.quantities import action_set, pair_of, resolve, state_of
 from symmdp.proof.certificates.longrun import must_end
 from symmdp.proof.certificates.undiscounted import Gains, Lottery, Menus, Totals, menus_of
@@ -122,7 +123,7 @@ class Optimality:
             )
 
         def V() -> Extended:
-            return worth(Lottery(ZERO, {mdp.index[state_of(mdp, quantity)]: ONE}))
+            return worth(Lottery(ZERO, {mdp.index[state_of(mdp, quantity)]: unit(mdp, quantity.kind)}))
 
         def Q() -> Extended:
             s, a = pair_of(mdp, quantity)

@@ -51,6 +51,9 @@ def chain_for(mdp: MDP, quantity: Quantity) -> System:
     equations = system(mdp, mark or "pi")
     if quantity.kind == "duration":
         return equations._replace(r=[Rational(int(s not in mdp.terminal)) for s in equations.states])
+    if mdp.clock:  # a bias in time is that of the ticks over γ, apart from terminal values
+        paid = zip(equations.states, equations.r, strict=True)
+        return equations._replace(r=[mdp.discount * r if s in mdp.terminal else r for s, r in paid])
     return equations
 
 

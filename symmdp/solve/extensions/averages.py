@@ -11,6 +11,7 @@ from symmdp.algebra import Exact, Piece, substitute, total
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.certificate import LongRun
+from symmdp.model.clock import unit
 from symmdp.model.quantities import resolve, state_of
 from symmdp.solve.chain import Chain, left_out
 from symmdp.solve.longrun import ONE, ZERO, Rows, chain_at, closed_classes, long_runs, until
@@ -37,6 +38,9 @@ def runs_of(mdp: MDP, mark: str, timed: bool = False) -> list[LongRun]:
         chain = chain_of(mdp, mark)
         if timed:
             chain = replace(chain, r=[ONE if row else ZERO for row in chain.P])
+        elif mdp.clock:  # a terminal value is not earned by the tick, so it takes no unit
+            ends = zip(chain.P, chain.r, strict=True)
+            chain = replace(chain, r=[r if row else r / unit(mdp, "bias") for row, r in ends])
         mdp.cache[key] = long_runs(chain, mdp.domain)
     return mdp.cache[key]
 
@@ -65,11 +69,14 @@ def average(mdp: MDP, quantity: Quantity) -> list[Piece]:
     """gain(s), bias(s), stationary(s) or duration(s), by cases."""
     mark, s = mark_of(mdp, quantity), state_of(mdp, quantity)
     (i,) = places(mdp, mark, [s])
+    scale = unit(mdp, quantity.kind)
     if quantity.kind == "duration":
-        return Values(chain_of(mdp, mark), runs_of(mdp, mark, timed=True), mdp.domain).expectation({s: ONE})
+        return Values(chain_of(mdp, mark), runs_of(mdp, mark, timed=True), mdp.domain).expectation({s: scale})
     if quantity.kind == "stationary":
         return _shares(mdp, mark, i)
-    return [Piece(getattr(run, quantity.kind)[i], tuple(run.conditions)) for run in runs_of(mdp, mark)]
+    return [
+        Piece(scale * getattr(run, quantity.kind)[i], tuple(run.conditions)) for run in runs_of(mdp, mark)
+    ]
 
 
 def _shares(mdp: MDP, mark: str, i: int) -> list[Piece]:

@@ -10,6 +10,7 @@ from symmdp.algebra.piecewise import Cover
 from symmdp.algebra.spans import hull, line
 from symmdp.model import MDP
 from symmdp.model.certificate import Tied
+from symmdp.model.clock import unit
 from symmdp.model.quantities import pair_of, state_of
 from symmdp.solve.optimality.breakpoints import along_a_line
 from symmdp.solve.optimality.choices import ZERO, Choices, Option, choices_of
@@ -61,7 +62,7 @@ def value(mdp: MDP, quantity: Quantity, best: Evaluation) -> Extended:
     if len(quantity.args) == 2:
         Q = worth(best.choices.options[i][pair_of(mdp, quantity)[1]], best.choices.gamma)
         return Q if quantity.kind == "Q" else difference(Q, worth(Option(ZERO, {i: ONE})))
-    V = worth(Option(ZERO, {i: ONE}))
+    V = worth(Option(ZERO, {i: unit(mdp, quantity.kind)}))
     return difference(V, V) if quantity.kind == "delta" else V
 
 
