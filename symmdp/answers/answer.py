@@ -11,7 +11,7 @@ from symmdp.algebra import Exact, to_sympy, written
 from symmdp.display import Display
 from symmdp.model import MDP
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.verdict import Finding, Verdict
+from symmdp.proof.verdict import Finding, Judged
 from symmdp.syntax import to_source
 from symmdp.syntax.term import Quantity, Term, Words, equation
 
@@ -23,7 +23,7 @@ Explain = Callable[[MDP, Mapping[Quantity, Term], str | None], Derivation]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Answer(Display):
+class Answer(Judged, Display):
     """An exact value. It shows itself as one equation, with the condition under which it holds."""
 
     model: MDP
@@ -51,10 +51,6 @@ class Answer(Display):
     def condition(self) -> Any:
         """Where the formula holds, as a SymPy condition."""
         return to_sympy(self.model.domain.condition, self.model.symbols)
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.finding.verdict
 
     @cached_property
     def derivation(self) -> Derivation:

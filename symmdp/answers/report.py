@@ -17,7 +17,7 @@ from symmdp.display import Display
 from symmdp.errors import LimitError
 from symmdp.model import MDP
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.verdict import Finding, Verdict, worst
+from symmdp.proof.verdict import Finding, Judged, worst
 from symmdp.render.document import Block, Document, Equations, Heading, Line, Paragraph
 from symmdp.render.subjects import status, working
 from symmdp.syntax.term import (
@@ -38,7 +38,7 @@ LONGEST_SHOWN = 12_000  # binary digits in one formula; a longer one is describe
 
 
 @dataclass(frozen=True, repr=False)
-class Report(Display):
+class Report(Judged, Display):
     model: MDP
     quantities: Sequence[Quantity]
     working: bool = False
@@ -71,10 +71,6 @@ class Report(Display):
     def finding(self) -> Finding:
         """On all that is shown."""
         return worst(*(x.finding for x in self._shown()), *(x.finding for x in self._working[0]))
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.finding.verdict
 
     def _shown(self) -> list[Answer]:
         return self.answers(None if len(self.quantities) <= MAX_SHOWN else FIRST_FEW)

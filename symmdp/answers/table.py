@@ -18,7 +18,7 @@ from symmdp.explain.working import listed
 from symmdp.model import MDP
 from symmdp.model.quantities import names, resolve
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.verdict import Finding, Verdict, judge, worst
+from symmdp.proof.verdict import Finding, Judged, judge, worst
 from symmdp.syntax.term import Quantity, Words, matrix
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table(Display, Mapping[Hashable, Any]):
+class Table(Judged, Display, Mapping[Hashable, Any]):
     """SymPy expressions by state, or by pair: `V["S0"]`, `Q["S2", "a2"]`. Each is made when it is read."""
 
     model: MDP
@@ -91,10 +91,6 @@ class Table(Display, Mapping[Hashable, Any]):
         ):
             return judge(confirmed, self.model, self.quantity)  # all the states at once, before cancelling
         return worst(*(answer(self.model, quantity).finding for quantity in self.quantities.values()))
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.finding.verdict
 
     @cached_property
     def derivation(self) -> Derivation:

@@ -24,7 +24,7 @@ from symmdp.proof.certificates.definitions import definition
 from symmdp.proof.certificates.finite import is_finite, is_number, quantities
 from symmdp.proof.context import Context
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.verdict import Finding, Verdict, judge, require, worst
+from symmdp.proof.verdict import Finding, Judged, judge, require, worst
 from symmdp.render.document import Block, Document, Equations, Line, Paragraph
 from symmdp.render.model import model_blocks
 from symmdp.render.subjects import stated, status, verdict
@@ -37,7 +37,7 @@ RESULTS = "exact", "actions", "breakpoints", "policy"  # and those that are wron
 
 
 @dataclass(frozen=True, repr=False)
-class Verification(Display):
+class Verification(Judged, Display):
     """What a file states, and what the checker makes of it now."""
 
     derivations: tuple[Derivation, ...]
@@ -46,10 +46,6 @@ class Verification(Display):
     @property
     def finding(self) -> Finding:
         return worst(*(finding for _, finding in self.answers), *(each.finding for each in self.derivations))
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.finding.verdict
 
     def document(self) -> Document:
         if not self.answers:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from symmdp.display import Display
-from symmdp.proof.verdict import Finding, Verdict
+from symmdp.proof.verdict import Finding, Judged
 from symmdp.syntax.term import Term, Words
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Step:
 
 
 @dataclass(frozen=True, repr=False)
-class Derivation(Display):
+class Derivation(Judged, Display):
     """Working that ends in `claim`. With a `model`, it holds throughout that model's parameter range."""
 
     title: Words
@@ -47,7 +47,3 @@ class Derivation(Display):
         from symmdp.proof.checker import check
 
         return check(self)
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.finding.verdict

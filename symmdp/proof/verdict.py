@@ -24,6 +24,14 @@ class Finding:
     axioms: tuple[str, ...] = ()
 
 
+class Judged:
+    """A mixin for whatever has a `finding`."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict  # type: ignore[attr-defined]
+
+
 def require(holds: bool | None, otherwise: str) -> None:
     """Demand a fact, which may be undecided (None)."""
     if holds is None:

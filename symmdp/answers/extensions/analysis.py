@@ -9,12 +9,12 @@ from symmdp.formats import describe
 from symmdp.formats.files import VERSION
 from symmdp.model import MDP
 from symmdp.model.written import as_whole_number
-from symmdp.proof.verdict import Finding, Verdict
+from symmdp.proof.verdict import Finding, Judged
 from symmdp.render.document import Block, Document, Paragraph
 from symmdp.render.subjects import status
 
 
-class Analysis(Display):
+class Analysis(Judged, Display):
     """Shows its `blocks`, where they hold, and the checker's finding. Its JSON is its `entries`."""
 
     title: ClassVar[str]
@@ -38,10 +38,6 @@ class Analysis(Display):
     @property
     def finding(self) -> Finding:
         raise NotImplementedError
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.finding.verdict
 
     def document(self) -> Document:
         where = map(Paragraph, range_of(self.model, self.discounted))

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import isqrt
 from typing import Any
 
 from symmdp.algebra import (
+    NOT_FINITE,
     Exact,
     Rational,
     Region,
@@ -31,9 +32,10 @@ from symmdp.formats.files import VERSION
 from symmdp.model import MDP
 from symmdp.model.certificate import Surd
 from symmdp.model.control import LinearQuadratic
+from symmdp.model.scalars import as_fraction
 from symmdp.proof.certificates.control import check_cost, check_recursion, check_stability, check_steady
 from symmdp.proof.derivation import Derivation
-from symmdp.proof.verdict import Finding, Verdict, judge, worst
+from symmdp.proof.verdict import Finding, Judged, judge, worst
 from symmdp.render.document import Document, Heading, Paragraph, equations
 from symmdp.render.subjects import status, working
 from symmdp.solve.extensions.control import closed_loop, lyapunov, recursion, steady
@@ -49,7 +51,6 @@ from symmdp.syntax.term import (
     Words,
     apply,
     equation,
-    free_symbols,
     is_a,
     joined,
     subterms,
@@ -58,7 +59,7 @@ from symmdp.syntax.term import (
 
 
 @dataclass(frozen=True, repr=False)
-class Control(Display):
+class Control(Judged, Display):
     """A policy u = Kx, whose cost from x is xᵀPx. Over a horizon, these are for the first decision."""
 
     system: LinearQuadratic
@@ -92,10 +93,6 @@ class Control(Display):
     @property
     def finding(self) -> Finding:
         return worst(self.certified, *([self.derivation.finding] if self.derivation else []))
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.finding.verdict
 
     def document(self) -> Document:
         k, form = self.system.horizon, "Px²" if self.system.is_scalar else "xᵀPx"
@@ -133,18 +130,16 @@ class Control(Display):
 def in_decimals(name: Term, x: Exact | Term) -> tuple[Words, ...]:
     """A note that rounds a surd, or a matrix of awkward fractions."""
 
-    def near(y: Term) -> Term:
-        if is_a(y, "matrix", "row"):
-            return y.map(near)
-        return rounded(
-            evaluate(y, lambda root: Rational(*sqrt(evaluate(root.children[0])).as_integer_ratio()))
-        )
+    def root(y: Term) -> Rational:
+        """To more digits than the square has, since that many may cancel."""
+        square = as_fraction(evaluate(y.children[0]))
+        scale = 10**20 * square.numerator
+        return Rational(isqrt(square.numerator * square.denominator * scale**2), square.denominator * scale)
 
-    if (
-        not isinstance(x, Term)
-        or free_symbols(x)
-        or any(is_a(y, "oo", "undefined", "root") for y in subterms(x))
-    ):
+    def near(y: Term) -> Term:
+        return y.map(near) if is_a(y, "matrix", "row") else rounded(evaluate(y, root))
+
+    if not isinstance(x, Term) or any(isinstance(y, Sym) or y in NOT_FINITE for y in subterms(x)):
         return ()
     is_awkward = any(
         is_a(y, "sqrt") or (isinstance(y, Num) and y.value.denominator > 12) for y in subterms(x)
