@@ -19,11 +19,11 @@ from symmdp.syntax.term import (
     matrix,
 )
 
-MAX_FOLLOWED = 4, 2  # dimensions of the state and the control; past them, formulas in all the entries explode
+MAX_FOLLOWED = 4  # state variables and controls together; past that, formulas in all the entries explode
 
 
 def is_small(system: LinearQuadratic) -> bool:
-    return all(size <= most for size, most in zip(system.vocabulary.dimensions, MAX_FOLLOWED, strict=True))
+    return sum(system.vocabulary.dimensions) <= MAX_FOLLOWED
 
 
 def about_entries(statement: Term, system: LinearQuadratic) -> list[Term]:

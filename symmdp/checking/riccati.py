@@ -83,7 +83,10 @@ class Formulas:
         return self.Q + ahead * self.A + ahead * self.B * self.gain(gamma)
 
     def written(self, *sides: Term) -> list[Term]:
-        return [tidy(entry(multiplied_out(side, self.system), self.x)) for side in sides]
+        """This quantity's entry of each side. A side is multiplied out once for all its entries."""
+        known = self.system.cache.setdefault(Formulas, {})
+        known |= {side: multiplied_out(side, self.system) for side in sides if side not in known}
+        return [tidy(entry(known[side], self.x)) for side in sides]
 
 
 def transposed(x: Term) -> Term:

@@ -48,7 +48,6 @@ from symmdp.syntax.term import (
     is_a,
     subterms,
 )
-from symmdp.syntax.term import substitute as replaced
 
 Values = Mapping[Term, Exact | Term]
 TRUE_VALUES: Values = MappingProxyType({})
@@ -66,6 +65,7 @@ class Placeholders:
 
     def __init__(self) -> None:
         self.variables: dict[Term, Exact] = {}
+        self.meanings: dict[Term, Term] = {}
 
     def __call__(self, x: Term) -> Exact:
         if isinstance(x, Sym):
@@ -73,13 +73,12 @@ class Placeholders:
         if is_a(x, *EXTREMES):
             x = Apply(x.op, tuple(sorted({to_term(evaluate(arg, self)) for arg in x.args}, key=repr)))
         if x not in self.variables:
-            self.variables[x] = variable(f"?{len(self.variables)}")
+            name = f"?{len(self.variables)}"
+            self.variables[x], self.meanings[Sym(name)] = variable(name), self.restored(x)
         return self.variables[x]
 
     def restored(self, x: Term) -> Term:
-        for meaning, name in reversed(self.variables.items()):
-            x = replaced(x, {to_term(name): meaning})
-        return x
+        return self.meanings.get(x, x) if isinstance(x, Sym) else x.map(self.restored)
 
 
 def is_unknown(x: Term) -> bool:
