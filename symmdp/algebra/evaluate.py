@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import comb, prod
+from math import comb, isqrt, prod
 
 from symmdp.algebra.polynomial import degrees
 from symmdp.algebra.rational import Exact, Rational, RationalFunction, size, total, variable
 from symmdp.errors import InputError, LimitError
-from symmdp.syntax.term import Apply, Num, Sym, Term
+from symmdp.syntax.term import Apply, Num, Sym, Term, is_a
 
 MAX_DEGREE = 5_000  # of a power of a parameter
 MAX_BITS = 100_000  # of a power of a number: about 30,000 digits
@@ -95,3 +95,15 @@ _monomial = lru_cache(maxsize=1024)(power)  # every long closed form holds the s
 
 def _dense(x: RationalFunction, n: int) -> int:
     return prod(n * int(max(a, b)) + 1 for a, b in zip(degrees(x.num), degrees(x.den), strict=True))
+
+
+def nearly(x: Term) -> Exact:
+    """x with a fraction for each surd. That has more digits than the square, since so many may cancel."""
+
+    def atom(y: Term) -> Exact:
+        if not (is_a(y, "sqrt") and isinstance(square := nearly(y.args[0]), Rational) and square > 0):
+            return parameter(y)
+        top, bottom = int(square.numerator), int(square.denominator)
+        return Rational(isqrt(top**3 * bottom * 10**40), top * bottom * 10**20)
+
+    return evaluate(x, atom)

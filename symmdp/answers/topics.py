@@ -7,7 +7,9 @@ from importlib import import_module
 from symmdp.answers.answer import Answer
 from symmdp.errors import InputError
 from symmdp.model import MDP
+from symmdp.model.clock import require_steps
 from symmdp.model.control import LinearQuadratic
+from symmdp.model.events import is_about_the_return
 from symmdp.model.mdp import require_model
 from symmdp.model.quantities import is_best_in_the_dark, names, resolve
 from symmdp.syntax import parse_quantity, to_text
@@ -42,6 +44,8 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
     if quantity not in mdp.cache:
         if mdp.start is None and (quantity.kind, len(quantity.args)) in (("J", 0), ("occupancy", 1)):
             raise InputError(f"{to_text(quantity)} needs a start, and the model has none")
+        if quantity.kind in ("Var", "period", "G_min", "G_max") or is_about_the_return(quantity):
+            require_steps(mdp, to_text(replace(quantity, policy=None)))
         found = import_module(f"symmdp.answers.{_topic(mdp, resolved)}").answer(mdp, quantity)
         if is_best_in_the_dark(mdp, resolved) and quantity.kind not in ("J", "Pr"):
             found = replace(found, notes=(*found.notes, FULLY_OBSERVED))

@@ -1,6 +1,6 @@
 """The model's equations for a quantity, and the values that a choice of equations gives."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 from symmdp.algebra import Exact, coefficients, denominator, substitute, variable, variables
@@ -11,12 +11,13 @@ from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.control import LinearQuadratic
-from symmdp.model.quantities import names, state_of
+from symmdp.model.quantities import names, state_of, steps_of
 from symmdp.proof.certificates.definitions import definition
 from symmdp.proof.verdict import Refuted, Unknown
 from symmdp.syntax.term import Apply, Quantity, Term, equation, joined, subterms
 
 MAX_OWN_UNKNOWNS = 12  # that are solved for together; any others have their true values
+SHARES = ("b", "stationary")  # which add up to 1 over the states
 
 
 def model_equations(mdp: MDP, x: Term) -> list[Apply]:
@@ -28,7 +29,12 @@ def model_equations(mdp: MDP, x: Term) -> list[Apply]:
             if isinstance(mdp, LinearQuadratic):
                 found = Formulas(mdp, x).right()
             else:
-                found = [definition(mdp, x), *through_actions(mdp, x), *complement(mdp, x)]
+                found = [
+                    definition(mdp, x),
+                    *through_actions(mdp, x),
+                    *complement(mdp, x),
+                    *by_belief(mdp, x),
+                ]
         except (Refuted, Unknown, InputError):
             found = []
         mdp.cache[model_equations, x] = [equation(x, Expansion(mdp)(right)) for right in found]
@@ -45,9 +51,22 @@ def through_actions(mdp: MDP, x: Quantity) -> list[Term]:
 
 
 def complement(mdp: MDP, x: Quantity) -> list[Term]:
-    """A belief is 1 less the belief in every other state."""
+    """A belief, or a share of time, is 1 less that in every other state."""
     others = (replace(x, args=(s, *x.args[1:])) for s in names(mdp, *mdp.states) if s != x.args[0])
-    return [1 - joined("+", others)] if x.kind == "b" else []
+    return [1 - joined("+", others)] if x.kind in SHARES else []
+
+
+def by_belief(mdp: MDP, x: Quantity) -> list[Term]:
+    """With one decision left, the best value is that of the best action on average over the belief."""
+    if x.kind != "J" or not x.args or steps_of(mdp, x) != 1:
+        return []
+
+    def worth(s: Hashable, a: Hashable) -> Term:
+        ahead = ("V", names(mdp, s)) if s in mdp.terminal else ("Q", names(mdp, s, a))
+        return Quantity("b", (*names(mdp, s), *x.args)) * Quantity(*ahead, x.policy, x.steps)
+
+    means = (joined("+", (worth(s, a) for s in mdp.states)) for a in mdp.all_actions)
+    return [joined("min" if mdp.minimise else "max", means)]
 
 
 def system(wanted: Iterable[Term], pick: Callable[[Term], Apply | None]) -> dict[Term, Apply]:

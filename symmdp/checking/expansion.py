@@ -46,7 +46,9 @@ class NoSuchAction(InputError):
 class Expansion:
     def __init__(self, mdp: MDP) -> None:
         self.mdp, self.size = mdp, 0
-        self.fixed = {name: to_term(x, mdp.decimals) for name, x in mdp.fixed.items()}
+        own = {mdp.notation.discount: mdp.discount} | ({"Lambda": mdp.clock.rate} if mdp.clock else {})
+        values = {name: x for name, x in own.items() if name not in mdp.parameters} | dict(mdp.fixed)
+        self.fixed = {name: to_term(x, mdp.decimals) for name, x in values.items()}
         self.fixed |= mdp.letters if isinstance(mdp, LinearQuadratic) else {}
 
     def instances(self, statement: Term) -> Iterator[Term]:
@@ -122,6 +124,7 @@ class Expansion:
         return names(mdp, *(mdp.all_actions if letter == "a" else mdp.states))
 
     def quantity(self, x: Quantity) -> Term:
+        x = as_in_a_chain(self.mdp, x)
         steps = x.steps
         if steps is not None and not free_symbols(steps):
             steps = to_term(evaluate(steps))
@@ -181,6 +184,14 @@ class Expansion:
         return [
             o._replace(probability=w * o.probability) for a, w in weights for o in self.mdp.outcomes[s][a]
         ]
+
+
+def as_in_a_chain(mdp: MDP, x: Quantity) -> Quantity:
+    """Where there are no actions to choose, π(s) and π_s are the stationary distribution."""
+    if x.kind != "pi" or x.policy or x.args[1:] or mdp.has_actions or (x.args and x.steps):
+        return x
+    state = x.steps and mdp.vocabulary.labels["s"].find(to_text(x.steps))
+    return x if x.steps and not state else Quantity("stationary", (Name(state),) if state else x.args)
 
 
 def labelling(x: Term) -> set[Term]:

@@ -13,7 +13,7 @@ from itertools import product
 
 from symmdp.algebra import Exact, Rational, denominator, evaluate, to_term, variables
 from symmdp.algebra.conditions import MIRRORED
-from symmdp.checking.equations import model_equations, solution, system
+from symmdp.checking.equations import SHARES, model_equations, solution, system
 from symmdp.checking.rounding import exactly, holds_with, tolerance
 from symmdp.checking.truth import Placeholders, Setting, Values, unknowns
 from symmdp.checking.verdicts import Verdict
@@ -156,17 +156,18 @@ class Search:
                         yield equations, lead in (unknowns(base.args[0]) or [lead])
 
     def pick(self, fixed: dict[Term, Apply], prefer: Preference, stepping: bool, x: Term) -> Apply | None:
-        """With `stepping`, an action value or a belief that is not given comes from the student's others."""
+        """With `stepping`, an action value or a share that is not given comes from the student's others."""
         if x in fixed:
             return fixed[x]
         if facts := prefer(self.usable(self.work.about[x])):
             self.facts[facts[0].statement] = facts[0]
             return facts[0].statement
-        if not (stepping and isinstance(x, Quantity) and x.kind in ("Q", "b")):
+        if not (stepping and isinstance(x, Quantity) and x.kind in ("Q", *SHARES)):
             return None
         own = model_equations(self.setting.mdp, x)
-        if x.kind == "b":
-            own = [y for y in own[1:] if all(self.work.about.get(z) for z in unknowns(y.args[1]))]
+        if x.kind in SHARES:
+            rest = [y for y in own[1:] if all(self.work.about.get(z) for z in unknowns(y.args[1]))]
+            own = rest or (own if x.kind == "b" else [])
         return next(iter(own), None)
 
     def preferences(self, near: list[Term]) -> Iterator[Preference]:

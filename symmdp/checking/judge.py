@@ -47,7 +47,8 @@ def spare_letters(mdp: MDP) -> list[str]:
     """The letters that any working may use, except those that the model has taken."""
     discount = [mdp.notation.discount] if mdp.ranges.discount in ("gamma", None) else []
     matrices = ("I",) if isinstance(mdp, LinearQuadratic) else MATRICES
-    return [x for x in (*INDICES, *matrices, *discount) if x not in mdp.vocabulary.symbols]
+    clock = ["Lambda"] if mdp.clock else []
+    return [x for x in (*INDICES, *matrices, *discount, *clock) if x not in mdp.vocabulary.symbols]
 
 
 def vocabulary_of(mdp: MDP) -> Vocabulary:

@@ -123,9 +123,8 @@ class Reader:
         is_later_case = LATER_CASE.search(row.text) and " if " not in row.text.replace("else if", "")
         self.passed = [*self.passed, apply("not", joined("and", self.given))] if is_later_case else []
         texts = sub_rows(row.text.replace("else if", "if"))
-        return [
-            piece for text in texts for part in parts(text, self.names.vocabulary) for piece in arrows(part)
-        ]
+        found = (part for text in texts for part in parts(text, self.names.vocabulary))
+        return [piece for i, part in enumerate(found) for piece in arrows(part, self.names.vocabulary, not i)]
 
     def classified(self, found: list[Part]) -> tuple[list[Term], list[tuple[Term, str]], list[Term]]:
         """A line's abbreviations, its statements with the relations they continue, and its conditions."""

@@ -19,6 +19,7 @@ from symmdp.syntax.brackets import outside_brackets
 REASONS = {"since", "because", "as", "using", "by", "from", "see", "cf"}
 CONDITIONAL = {"at", "for", "with", "when", "where", "if", "given"}
 CONDITIONAL |= {"taking", "setting", "substituting", "using"}
+BOUND = re.compile(r"(?:[-\d./]+ ?[<≤]=? ?)?(\w+) ?([=<>≤≥])=? ?[-\d./]+(?=[,:] |$| and )")
 
 
 class Part(NamedTuple):
@@ -95,10 +96,10 @@ def trimmed(text: str, vocabulary: Vocabulary) -> str:
     return without_remark(text[start : tail.start() if tail and aside else None].strip(), vocabulary)
 
 
-def arrows(part: Part) -> Iterator[Part]:
+def arrows(part: Part, vocabulary: Vocabulary, opens: bool) -> Iterator[Part]:
     """Each arrow starts a new statement, and so does the colon or comma after an opening condition."""
     outside, words, start = outside_brackets(part.text), part.words, 0
-    conditional = CONDITIONAL.intersection(words[-2:]) and re.search(r"[,:] (?=.*[=<>≤≥≈])", outside)
+    conditional = CONDITIONAL.intersection(words[-2:]) and end_of_conditions(outside, vocabulary, opens)
     cuts = [*ARROW.finditer(outside), *thin_arrows(outside), *([conditional] if conditional else [])]
     for found in sorted(cuts, key=re.Match.start):
         if text := part.text[start : found.start()].strip(" ,"):
@@ -106,6 +107,20 @@ def arrows(part: Part) -> Iterator[Part]:
         words, start = ("⇔" if found[0] in ("⇔", "<=>") else "⇒",), found.end()
     if text := part.text[start:].strip():
         yield Part(words, text)
+
+
+def end_of_conditions(outside: str, vocabulary: Vocabulary, opens: bool) -> re.Match[str] | None:
+    """In "at a = 0.1, b = 0.2, V = 3" it is the second comma. But "if a > 1, b > 2" may claim something."""
+    for found in re.finditer(r"[,:] (?=.*[=<>≤≥≈])", outside):
+        bound = BOUND.match(outside, found.end())
+        concludes = bound and opens and bound[2] != "=" and bound.end() == len(outside)
+        if found[0] == ": " or not (bound and is_parameter(bound[1], vocabulary)) or concludes:
+            return found
+    return None
+
+
+def is_parameter(name: str, vocabulary: Vocabulary) -> bool:
+    return bool(vocabulary.symbol(name)) and not vocabulary.general
 
 
 def thin_arrows(outside: str) -> Iterator[re.Match[str]]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice, product
 
 from symmdp.algebra import Exact, Rational, RationalFunction, between, evaluate, to_term, variables
+from symmdp.algebra.evaluate import nearly
 from symmdp.checking.truth import NotRational, Setting, Values, unknowns
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError
@@ -86,18 +87,21 @@ def from_exact_numbers(statement: Term, setting: Setting, sources: Iterable[Term
 
 def within_its_decimals(statement: Term, setting: Setting) -> bool:
     """Whether arithmetic on numbers of three figures or more, as 5.67/0.903, could be a value exactly."""
-    rooms = [(x, tolerance(x, False) or Fraction(0)) for x in computed_decimals(statement, setting.mdp)]
-    rooms = [(x, room) for x, room in rooms if x.value >= 200 * room]
-    if not is_a(statement, "=", "~") or not unknowns(statement) or tolerance(statement.args[1], False):
+    if not is_a(statement, "=", "~") or tolerance(statement.args[1], False):
         return False
     left, right = statement.args
+    given = [] if unknowns(statement) else list(subterms(left))  # a step of arithmetic starts from these
+    rooms = [(x, tolerance(x, False) or Fraction(0)) for x in computed_decimals(statement, setting.mdp)]
+    rooms = [(x, room) for x, room in rooms if x.value >= 200 * room and x not in given]
     corners = islice(
         product(*([term(x.value - room), term(x.value + room)] for x, room in rooms)), MAX_UNROUNDINGS
     )
     try:
-        size: Rational = setting.exact(left, {})
+        true = {x: setting.value(x) for x in unknowns(statement)}
+        near = {x: nearly(y) for x, y in true.items() if isinstance(y, Term)}
+        size: Rational = setting.exact(left, near)
         gaps: list[Rational] = [
-            setting.exact(written_in(left - right, [x for x, _ in rooms], each), {}) for each in corners
+            setting.exact(written_in(left - right, [x for x, _ in rooms], each), near) for each in corners
         ]
     except (NotRational, InputError):
         return False

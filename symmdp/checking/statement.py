@@ -68,6 +68,10 @@ def regains(about_first: Term, work: Work) -> bool:
 def exact_sources(statement: Term, work: Work) -> Iterator[Term]:
     """What a line's decimals may be rounded from: its own parts, its equation's, and earlier numbers."""
     yield from statement.children[:1]
+    if not unknowns(statement):
+        yield from (
+            x for left in statement.children[:1] for x in subterms(left) if is_a(x, "+", "*", "/", "^")
+        )
     for x in unknowns(statement):
         yield x
         for own in model_equations(work.setting.mdp, x)[:1]:

@@ -104,6 +104,8 @@ class Matrices:
                 return matrix([arg] for arg in args)
             case Apply("*", (*before, Apply("matrix", (Apply("row", args),)))) if self.takes_column(before):
                 return self(Apply("*", (*before, Apply("tuple", args))))
+            case Apply("*", (Quantity("stationary", ()) as shares, Sym("P"))):
+                return apply("transpose", self(Sym("P"))) * self(shares)
             case Apply("transpose", (Apply("tuple") as vector,)):
                 return self(vector)
             case Apply("^", (base, Sym("T"))) if is_matrix(written := self(base)):

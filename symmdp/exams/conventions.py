@@ -40,7 +40,9 @@ def rows_of(mdp: MDP) -> Iterator[Row]:
 
 
 def with_rows(reading: Reading, rows: Iterator[Row] | list[Row], **keywords: Any) -> Reading:
-    model = reading.model.replace(transitions=list(rows), state_rewards=None, entry_rewards=None, **keywords)
+    model = reading.model.replace(
+        transitions=list(rows), state_rewards=None, entry_rewards=None, clock=None, **keywords
+    )
     return replace(reading, model=model)
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from symmdp.algebra import Exact, Rational, to_term
+from symmdp.algebra import Exact, Rational, to_term, variables
+from symmdp.errors import InputError
 from symmdp.model.labels import Action, State
 from symmdp.syntax import to_text
 
@@ -37,6 +38,31 @@ class Clock:
                 moves = [(t, p * self.rate, (r - steady) / mdp.discount) for t, p, r in outcomes]
                 real = [move for move in moves if move[0] != s or move[2]]
                 yield from ((s, a, *move) for move in real or [(s, Rational(0), Rational(0))])
+
+    def keywords(self, mdp: MDP) -> dict[str, Any]:
+        """The keys of continuous time, in place of those of its ticks."""
+        earning: dict[State, dict[Action, Exact]] = {}
+        for (s, a), x in self.reward_rates.items():
+            earning.setdefault(s, {})[a] = x
+        own = {"rates": list(self.jumps(mdp)), "reward_rates": earning, "discount_rate": self.discount_rate}
+        return dict.fromkeys(("discount", "transitions", "state_rewards", "entry_rewards")) | own
+
+
+def discounting(mdp: MDP) -> set[str | None]:
+    """The names that bear only on discounting: the discount's and, in continuous time, its rate's."""
+    if not (clock := mdp.clock):
+        return {mdp.ranges.discount}
+    others = variables(*clock.reward_rates.values(), *(x for row in clock.jumps(mdp) for x in row[3:]))
+    return {mdp.ranges.discount, *(set(variables(clock.discount_rate)) - set(others))}
+
+
+def require_steps(mdp: MDP, what: str) -> None:
+    """Uniformisation keeps the mean of the return. Whatever depends on more than that would be false."""
+    if mdp.clock:
+        raise InputError(
+            f"{what} needs discrete time; for that of the clock's ticks, use symmdp convert --without clock "
+            "(in Python, replace(clock=None))"
+        )
 
 
 def unit(mdp: MDP, kind: str) -> Exact:

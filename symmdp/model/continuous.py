@@ -5,12 +5,14 @@ probability rate/Λ, and otherwise stays. With a discount rate β, the ticks for
 which a step earns the reward rate divided by Λ + β, and a reward at a jump is discounted once.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symmdp.algebra import Exact, Rational, Region, total
 from symmdp.errors import InputError, located
-from symmdp.model.clock import Clock
+from symmdp.model.clock import Clock, require_steps
 from symmdp.model.declarations import Declarations
 from symmdp.model.labels import Action, State, as_name, find
 from symmdp.model.ranges import region_of
@@ -18,6 +20,9 @@ from symmdp.model.scalars import Scalars, as_written
 from symmdp.model.table import CHAIN_ACTION, pair_name
 from symmdp.model.written import as_list, as_mapping, line_of, quoted, refusal
 from symmdp.syntax.term import Sym, apply
+
+if TYPE_CHECKING:
+    from symmdp.model import MDP
 
 OWN_KEYS = ("rates", "reward_rates", "discount_rate", "clock")
 DISCRETE_KEYS = {"transitions", "chain", "grid", "arms", "stages", "time", "discount", "horizon"}
@@ -61,6 +66,16 @@ def uniformised(given: Mapping[str, Any]) -> tuple[dict[str, Any], Clock]:
         ],
     }
     return {key: x for key, x in given.items() if key not in OWN_KEYS} | discrete, Clock(clock, beta, earning)
+
+
+def is_retimed(mdp: MDP, changes: Mapping[str, Any]) -> bool:
+    """Whether a model with these changes must be uniformised afresh."""
+    stepped = [
+        key for key in changes if key in DISCRETE_KEYS and (key == "discount" or changes[key] is not None)
+    ]
+    if stepped and changes.get("clock", True) is not None:
+        require_steps(mdp, f"the key {stepped[0]}")
+    return any(key in changes for key in OWN_KEYS[:-1]) or changes.get("clock") is not None
 
 
 def _rows(given: object) -> Iterator[tuple[Any, ...]]:

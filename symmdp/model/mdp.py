@@ -15,7 +15,7 @@ from symmdp.errors import InputError
 from symmdp.model import policy as policies
 from symmdp.model.clock import Clock
 from symmdp.model.columns import Columns, columns_of
-from symmdp.model.continuous import DISCRETE_KEYS
+from symmdp.model.continuous import OWN_KEYS
 from symmdp.model.explore import Step, explore
 from symmdp.model.grid import Grid
 from symmdp.model.labels import Action, State, find, spelling, unique_labels
@@ -209,8 +209,8 @@ class MDP(Display):
     def replace(self, **keywords: Any) -> MDP:
         """The model with other values for some keywords. `parameters` adds to those that it has.
 
-        A new discount takes the place of a free one wherever that appears. A continuous-time model that is
-        given a key of discrete time, or `clock=None`, becomes the discrete model of its ticks.
+        A new discount takes the place of a free one wherever that appears. With `clock=None`, a
+        continuous-time model becomes the discrete model of its ticks.
         """
         model, old = self, self.ranges.discount
         if "discount" in keywords and old and old in self.parameters:
@@ -221,8 +221,7 @@ class MDP(Display):
                 raise InputError(f"a discount of {keywords['discount']} makes a division by zero") from None
         model = type(self)(**keywords_with(model, keywords))
         vars(model)["decimals"] |= self.decimals
-        retimed = {"discount", "clock", "rates"} & keywords.keys()
-        if not retimed and all(keywords.get(key) is None for key in DISCRETE_KEYS):
+        if not keywords.keys() & set(OWN_KEYS):
             vars(model)["clock"] = self.clock
         return model
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from symmdp.algebra import Exact, variable
 from symmdp.errors import InputError, located
 from symmdp.model.bandits import bandit
-from symmdp.model.continuous import uniformised
+from symmdp.model.clock import discounting
+from symmdp.model.continuous import is_retimed, uniformised
 from symmdp.model.declarations import Declarations
 from symmdp.model.grid import read_layout
 from symmdp.model.gridworld import gridworld
@@ -210,6 +211,10 @@ def keywords_with(mdp: MDP, changes: Mapping[str, Any]) -> dict[str, Any]:
     parameters, old = keywords["parameters"], mdp.ranges.discount
     if "discount" in changes and old and (old in mdp.fixed or mdp.discount != variable(old)):
         parameters.pop(old, None)
+    if mdp.clock and is_retimed(mdp, changes):
+        keywords |= mdp.clock.keywords(mdp)
+        for name in discounting(mdp) if "discount_rate" in changes else [old]:
+            parameters.pop(name, None)
     added = as_mapping(changes.get("parameters"), "parameters", "{p: 0 <= p <= 1}")
     for name in map(name_of, added):
         if name in mdp.fixed and name != old:

@@ -140,6 +140,8 @@ class SystemWords(Cursor):
 
 
 def with_commas(text: str) -> str:
-    """A matrix of numbers whose entries stand apart by spaces alone, as in [1 0; 0 1]."""
+    """A matrix of numbers whose entries stand apart by spaces alone, as in [1 0; 0 1], or by bare commas."""
+    tight = re.compile(r"\[ ?-?[\d./]+(?:,-?[\d./]+)+(?: ?; ?-?[\d./]+(?:,-?[\d./]+)+)+ ?\]")
+    text = tight.sub(lambda found: found[0].replace(",", ", "), text)
     spaced = re.compile(r"\[ ?-?[\d./]+(?: ?[ ;] ?-?[\d./]+)+ ?\]")
     return spaced.sub(lambda found: re.sub(r"(?<=\d) (?=[-\d.])", ", ", found[0]), text)

@@ -36,7 +36,19 @@ def events(text: str, vocabulary: Vocabulary, read: Read) -> tuple[Term, ...]:
         found = [*_items(before, vocabulary, read), _about_return(future, vocabulary, read)]
     else:
         found = _items([*before, *map(str.strip, split(future, ",;"))], vocabulary, read)
+    if before and _may_be_a_belief(before[-1], future.strip(), found[len(before) - 1], vocabulary):
+        state, seen = future.strip(), past[0].strip()
+        raise InputError(
+            f"Pr({text}) has two readings: write b({state} | {seen}) for the belief now, "
+            f"or Pr(s = {state} | {seen}) for the next state"
+        )
     return (*found[len(before) :], GIVEN, *found[: len(before)]) if past else tuple(found)
+
+
+def _may_be_a_belief(last: str, asked: str, item: Term, vocabulary: Vocabulary) -> bool:
+    """Whether a lone state is asked about just after an observation, and neither is marked."""
+    is_seen = item.children[:1] == (Name("o"),) and not MARKED.fullmatch(last)
+    return is_seen and _labelled(asked, sorts_after("o"), vocabulary) == "s"
 
 
 def _about_return(text: str, vocabulary: Vocabulary, read: Read) -> Term:

@@ -12,7 +12,22 @@ from lark.lexer import Lexer
 
 from symmdp.errors import InputError
 from symmdp.syntax.symbols import INFIX
-from symmdp.syntax.term import TRUE, Apply, Binder, Name, Sym, Term, is_a, joined, matrix, operands
+from symmdp.syntax.term import (
+    RELATIONS,
+    TRUE,
+    Apply,
+    Binder,
+    Name,
+    Num,
+    Sym,
+    Term,
+    free_symbols,
+    is_a,
+    joined,
+    matrix,
+    operands,
+    subterms,
+)
 
 GRAMMAR = """
 start: items
@@ -75,6 +90,32 @@ def by_cases(items: list[Term]) -> Term:
     return Apply("cases", (first, condition, *rest))
 
 
+def with_whole_conditions(items: Items) -> list[Term]:
+    """In `V = 3 if a = 1, b = 2`, what follows the comma is part of the condition."""
+    found = [items[0]]
+    for separator, x in zip(items[1::2], items[2::2], strict=True):
+        if (
+            separator.value == ","
+            and is_a(last := found[-1], "if")
+            and is_bound(last.args[1])
+            and is_bound(x)
+        ):
+            found[-1] = Apply("if", (last.args[0], joined("and", (last.args[1], x))))
+        else:
+            found.append(x)
+    return found
+
+
+def is_bound(x: Term) -> bool:
+    """Whether x only compares letters with numbers."""
+    return all(
+        is_a(link, *RELATIONS)
+        and {type(y) for y in subterms(link)} <= {Apply, Num, Sym}
+        and len(free_symbols(link)) == 1
+        for link in operands(x, "and")
+    )
+
+
 def statements(items: list[Term]) -> Term:
     """A whole line: statements side by side, a formula by cases, or a list."""
     first, *rest = items
@@ -105,13 +146,15 @@ def link(left: Term, op: str, right: Term) -> Term:
         assert isinstance(right, Apply)
         below, above = ("<=" if bracket in "[]" else "<" for bracket in right.op)
         return Apply("and", (Apply(below, (right.args[0], left)), Apply(above, (left, right.args[1]))))
+    if op == "in" and isinstance(left, Num) and isinstance(right, Num):
+        raise InputError("a chance is written as a fraction, with / for “in”")
     return Apply("tuple" if op == "to" else op, (left, right))
 
 
 @v_args(inline=True)
 class Build(Transformer):
     def start(self, items: Items) -> Term:
-        return statements(items[::2])
+        return statements(with_whole_conditions(items))
 
     def first(self, x: Term) -> Items:
         return [x]

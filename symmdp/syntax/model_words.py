@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -47,7 +48,17 @@ class ModelWords(Cursor):
             return False  # it is a quantity
         if args:
             self.emit("ATOM", Apply(name, args), bracket[1])
+        elif name in "Pp" and outside_brackets(bracket[0]).count("|") == 1:
+            self.emit("ATOM", self.conditional_chance(bracket[0]), bracket[1])
+            return True
         return bool(args)
+
+    def conditional_chance(self, text: str) -> Quantity:
+        """P(rain | wet) is a belief, and P(wet | rain) is as Pr has it."""
+        with suppress(InputError):
+            if self.vocabulary.observations:
+                return Quantity("b", Labels(self.vocabulary, self.bound).history(text))
+        return Quantity("Pr", events(text, self.vocabulary, self.inner))
 
     def expectation(self, end: int) -> bool:
         if not self.vocabulary.general and (self.vocabulary.open or "E" in self.vocabulary.symbols):
@@ -81,6 +92,8 @@ class ModelWords(Cursor):
         """Take a quantity. Where its letter is also a symbol, it must be one beyond doubt."""
         if kind != "pi" and self.text.startswith("'", start):
             return False
+        if is_symbol and len(self.vocabulary.actions) == 1 and self.text.startswith(("π", "pi"), start):
+            return False  # in a chain, qπ(s) is a product
         try:
             head, end = self.head(kind, start)
             bracket = self.bracket(end) if KINDS[kind] != ("",) and not head.args else None

@@ -117,9 +117,11 @@ class Scanner(Words):
         return self.emit("ATOM", numbers.number(found), found.end())
 
     def comma_is_decimal(self) -> bool:
-        if not (self.brackets and self.brackets[-1].is_list):
+        if not self.brackets or self.brackets[-1].opening not in "([{":
             return True
         listed = outside_brackets(group(self.text, self.brackets[-1].start)[0])
+        if not (self.brackets[-1].is_list or re.search(r"\d,\d+,\d", listed)):
+            return True
         return ";" in listed or (", " in listed and self.reading.takes_other())
 
     def opening(self, bracket: str) -> None:

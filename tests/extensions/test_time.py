@@ -136,3 +136,47 @@ def test_refusals(tmp_path, text, cause):
     (path := tmp_path / "model.yaml").write_text(text)
     with pytest.raises(sm.InputError, match=cause):
         sm.load(path)
+
+
+PUMP = {"rates": [("up", "down", 1), ("down", "up", 3)], "reward_rates": {"up": 8}}
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"discount_rate": 2},
+        {"discount_rate": "d"},
+        {"clock": 10},
+        {"reward_rates": {"down": -2}},
+        {"rates": [("up", "down", 5), ("down", "up", 3)]},
+    ],
+)
+def test_replace_uniformises_afresh(changes):
+    changed, direct = sm.MDP(**PUMP).replace(**changes), sm.MDP(**PUMP | changes)
+    assert (changed.clock, changed.parameters) == (direct.clock, direct.parameters)
+    assert sm.value(changed)["up"] == sm.value(direct)["up"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda pump: pump.replace(horizon=2),
+        lambda pump: pump.replace(discount=1),
+        lambda pump: sm.variance(pump)["up"],
+        lambda pump: sm.ask(pump, "Pr_2(G > 1 | up)"),
+        lambda pump: sm.ask(pump, "period(up)"),
+        lambda pump: sm.distribution(pump, horizon=2, start="up"),
+        sm.return_bounds,
+    ],
+)
+def test_what_uniformisation_does_not_keep_is_refused(call):
+    pump = sm.MDP(**PUMP, discount_rate=1)
+    with pytest.raises(sm.InputError, match="needs discrete time"):
+        call(pump)
+    call(pump.replace(clock=None))
+
+
+def test_continuous_time_has_no_period():
+    classes = sm.classes(sm.MDP(rates=[("a", "b", 1), ("b", "a", 1)]))
+    assert [each.period for each in classes] == [None]
+    assert "period" not in str(classes)

@@ -204,4 +204,20 @@ def test_the_stationary_distribution_in_its_usual_notation(tmp_path):
     exam = "questions: [{model: location, ask: stationary, marks: 4}]"
     (part,) = read_keys(write(tmp_path, exam))[1].parts
     assert mark_part(part, "π(1L) = π(2R) = 1/3, π(1R) = π(2L) = 1/6").marks(part) == 4
-    assert mark_part(part, "π(1L) = π(1R) = 1/3, π(2R) = π(2L) = 1/6").marks(part) == 2
+    swapped = mark_part(part, "π(1L) = π(1R) = 1/3, π(2R) = π(2L) = 1/6").rulings
+    assert sorted(each.verdict for each in swapped) == ["correct", "correct", "follows", "wrong"]
+
+
+def test_states_that_are_pairs_can_label_answers(tmp_path):
+    model = "{time: t, horizon: 2, discount: 1, chain: [[on, on, 1, t + 1]]}"
+    (part,) = read_keys(write(tmp_path, f"questions: [{{model: {model}, ask: V, marks: 2}}]"))[1].parts
+    assert mark_part(part, "(on, 0): 3, (on, 1): 2").marks(part) == 2
+    assert mark_part(part, "(on, 0): 4\n(on, 1): 2").marks(part) == 1
+
+
+def test_full_marks_are_never_called_partly_right(tmp_path):
+    parts = "[{id: a, ask: V(S1), marks: 1}, {id: b, ask: [V(S0), V(S3)], marks: 2}]"
+    folder = write(tmp_path, f"questions: [{{model: acyclic, parts: {parts}}}]")
+    (tmp_path / "in.csv").write_text("student,a,b\nAda,2,V(S0) = 3.8 + 2.8γ; V(S3) = 0\n", "utf-8")
+    last = sm.grade(folder, tmp_path / "in.csv", tmp_path / "out").marks[-1]
+    assert (last.marks, last.verdict) == (2, "follows")

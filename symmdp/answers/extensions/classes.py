@@ -29,7 +29,7 @@ from symmdp.syntax.term import TRUE, UNDEFINED, Quantity, Term, branches, term
 class CommunicatingClass(NamedTuple):
     states: tuple[Hashable, ...]
     closed: bool
-    period: int | None  # None for a state that the chain never returns to
+    period: int | None  # None for a state that the chain never returns to, and in continuous time
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,9 +58,9 @@ class Classes(Analysis):
         return {condition: by_number[number] for number, condition in merged}
 
     def _named(self, structure: Structure) -> tuple[CommunicatingClass, ...]:
-        states = chain_of(self.model, self.mark).states
+        states, clock = chain_of(self.model, self.mark).states, self.model.clock
         return tuple(
-            CommunicatingClass(tuple(states[i] for i in members), closed, period or None)
+            CommunicatingClass(tuple(states[i] for i in members), closed, None if clock else period or None)
             for members, closed, period in structure.classes
         )
 
@@ -84,7 +84,8 @@ class Classes(Analysis):
                 )
                 for c in found
             )
-            yield Table((("class",), ("kind",), ("period",)), tuple(rows))
+            width = 2 if self.model.clock else 3
+            yield Table((("class",), ("kind",), ("period",))[:width], tuple(row[:width] for row in rows))
             yield Paragraph((_summary(found),))
 
     def _kind(self, c: CommunicatingClass) -> str:
@@ -109,6 +110,8 @@ def _summary(found: tuple[CommunicatingClass, ...]) -> str:
         return f"The chain can end up in any of {len(closed)} classes, so its long run depends on its start."
     if len(found) > 1:
         return "The chain ends up in one class wherever it starts, so it has one stationary distribution."
+    if closed[0].period is None:
+        return "The chain is irreducible, so in continuous time it approaches its stationary distribution."
     if closed[0].period == 1:
         return "The chain is irreducible and aperiodic, and so ergodic."
     return "The chain is irreducible but periodic, so it need not approach its one stationary distribution."

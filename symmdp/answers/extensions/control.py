@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isqrt
 from typing import Any
 
 from symmdp.algebra import (
     NOT_FINITE,
     Exact,
-    Rational,
     Region,
     denominator,
-    evaluate,
     real_roots,
     real_to_term,
     to_sympy,
@@ -21,6 +18,7 @@ from symmdp.algebra import (
 )
 from symmdp.algebra.conditions import essential, inequality, shortest
 from symmdp.algebra.dense import Matrix
+from symmdp.algebra.evaluate import nearly
 from symmdp.algebra.spans import spans
 from symmdp.algebra.textbook import rounded
 from symmdp.answers.extensions.analysis import question
@@ -32,7 +30,6 @@ from symmdp.formats.files import VERSION
 from symmdp.model import MDP
 from symmdp.model.certificate import Surd
 from symmdp.model.control import LinearQuadratic
-from symmdp.model.scalars import as_fraction
 from symmdp.proof.certificates.control import check_cost, check_recursion, check_stability, check_steady
 from symmdp.proof.derivation import Derivation
 from symmdp.proof.verdict import Finding, Judged, judge, worst
@@ -130,14 +127,8 @@ class Control(Judged, Display):
 def in_decimals(name: Term, x: Exact | Term) -> tuple[Words, ...]:
     """A note that rounds a surd, or a matrix of awkward fractions."""
 
-    def root(y: Term) -> Rational:
-        """To more digits than the square has, since that many may cancel."""
-        square = as_fraction(evaluate(y.children[0]))
-        scale = 10**20 * square.numerator
-        return Rational(isqrt(square.numerator * square.denominator * scale**2), square.denominator * scale)
-
     def near(y: Term) -> Term:
-        return y.map(near) if is_a(y, "matrix", "row") else rounded(evaluate(y, root))
+        return y.map(near) if is_a(y, "matrix", "row") else rounded(nearly(y))
 
     if not isinstance(x, Term) or any(isinstance(y, Sym) or y in NOT_FINITE for y in subterms(x)):
         return ()

@@ -91,7 +91,8 @@ def markov_test(mdp: MDP, abstraction: Mapping[Any, Any] | Callable[[Any], Any] 
     (False, [2/3, 1])
     """
     if abstraction is not None:
-        mdp = mdp.replace(observations=[(s, o, 1) for s, o in _seen_as(mdp, abstraction).items()])
+        seen = [(s, o, 1) for s, o in _seen_as(mdp, abstraction).items()]
+        mdp = mdp.replace(observations=seen, clock=None)
     if mdp.observations is None or not mdp.observations.by_state:
         raise InputError(
             "the Markov test needs an abstraction: observations of the form [state, observation, 1]"

@@ -13,6 +13,7 @@ from symmdp.answers.tables import under
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.certificate import Trajectory
+from symmdp.model.clock import require_steps
 from symmdp.model.quantities import names, state_of, steps_of
 from symmdp.proof.certificates.trajectories import check_trajectories, returns
 from symmdp.proof.verdict import Finding, judge, require
@@ -179,6 +180,7 @@ def _table(header: Sequence[str], rows: Sequence[tuple[Words, ...]], count: int)
 
 def _asked(mdp: MDP, policy: Any, horizon: int | None, start: Hashable) -> tuple[MDP, Quantity]:
     mdp, quantity = under(mdp, policy, "Pr")
+    require_steps(mdp, "the return of each trajectory")
     given = () if start is None else (GIVEN, *names(mdp, mdp.state(start)))
     k = horizon_of(mdp, horizon)
     return mdp, replace(quantity, args=given, steps=None if k is None else term(k))

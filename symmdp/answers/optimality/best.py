@@ -16,6 +16,7 @@ from symmdp.answers.report import Report
 from symmdp.answers.table import Table
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
+from symmdp.model.clock import require_steps
 from symmdp.proof.verdict import Finding, judge
 from symmdp.solve.optimality.optimal import actions
 from symmdp.syntax.term import Quantity
@@ -101,6 +102,7 @@ class Best(Table):
     def blackwell(self) -> dict[Hashable, Hashable]:
         """A policy that is optimal for every discount close enough to 1."""
         mdp, name = self.model, self.model.ranges.discount or "gamma"
+        require_steps(mdp, "the Blackwell policy")
         if others := [other for other in mdp.parameters if other != name]:
             raise InputError(f"the Blackwell policy needs a value for {' and '.join(others)}")
         last = self.regions[-1].where if mdp.discount == variable(name) else None

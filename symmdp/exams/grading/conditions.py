@@ -48,6 +48,7 @@ IN_WORDS = {
     r"(?:is )?(?:(?:greater|more|larger|bigger) than|above)": ">",
     r"(?:is )?(?:(?:less|smaller) than|below)": "<",
     r"in(?= *[(\[])": "∈",
+    r"(?:is |lies )?(?:strictly )?between ([-−]?[\d./]+) and ([-−]?[\d./]*\d)": r"∈ (\1, \2)",
 }
 
 

@@ -46,8 +46,8 @@ class Mark:
         if self.marks is None or self.is_overridden:
             return "marked by a person" if self.is_overridden else WAITING
         verdicts = {each.verdict for each in self.marking.rulings}
-        if verdicts == {"correct", "rounded"}:
-            return "rounded"
+        if verdicts <= {"correct", "rounded", "follows"}:
+            return next(each for each in ("follows", "rounded", "correct") if each in verdicts)
         return verdicts.pop() if len(verdicts) == 1 else "partly right" if self.marks else "wrong"
 
     @property

@@ -29,7 +29,7 @@ from symmdp.syntax.brackets import outside_brackets
 from symmdp.syntax.plain import plain
 from symmdp.syntax.term import Apply, Name, Quantity, Sym, Term, is_a, joined, substitute
 
-LABEL = re.compile(r"(?:^|[,;])\s*(?:in )?([^\s,;:=()]+?)\s*(:|->|→|=)\s*", re.IGNORECASE)
+LABEL = re.compile(r"(?:^|[,;])\s*(?:in )?([^\s,;:=()]+?|\([^()]+\))\s*(:|->|→|=)\s*", re.IGNORECASE)
 
 
 def statements_about(
@@ -143,7 +143,9 @@ def labelled(mdp: MDP, subjects: Sequence[Term], row: str) -> str:
     def left_side(label: re.Match[str]) -> str:
         state = mdp.vocabulary.labels["s"].find(label[1])
         meant = [x for x in subjects if isinstance(x, Quantity) and x.args == (Name(state or ""),)]
-        is_value = label[2] == "=" and (not label[1][0].isalpha() or label[1] in mdp.vocabulary.symbols)
+        is_value = label[2] == "=" and (
+            re.match(r"[^\w(]|\d", label[1]) or label[1] in mdp.vocabulary.symbols
+        )
         return label[0] if len(meant) != 1 or is_value else rf" \\ {to_text(meant[0])} = "
 
     if not RELATION.search(row):

@@ -87,5 +87,5 @@ class Sweep(Task):
 
 def _undiscounted(mdp: MDP) -> MDP:
     if _undiscounted not in mdp.cache:
-        mdp.cache[_undiscounted] = mdp.replace(discount=1)
+        mdp.cache[_undiscounted] = mdp.replace(discount=1, clock=None)
     return mdp.cache[_undiscounted]

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from symmdp.algebra import to_term, variables
+from symmdp.algebra import to_term
 from symmdp.answers.topics import is_whole, sorts_of
 from symmdp.errors import InputError
 from symmdp.explain.working import listed
 from symmdp.formats.description import number_text
 from symmdp.model import MDP
+from symmdp.model.clock import discounting
 from symmdp.model.control import LinearQuadratic
 from symmdp.model.events import is_about_the_return
 from symmdp.model.quantities import resolve
@@ -154,14 +155,6 @@ def requested(mdp: MDP, x: Quantity, named: bool = True) -> Words:
         for word in (" and" if i else " for" if letters[0].name == "a" else " in", *pair)
     )
     return name, replace(x, args=(*x.args, *letters)), *each, ongoing
-
-
-def discounting(mdp: MDP) -> set[str | None]:
-    """The names that bear only on discounting: the discount's and, in continuous time, its rate's."""
-    if not (clock := mdp.clock):
-        return {mdp.ranges.discount}
-    others = variables(*clock.reward_rates.values(), *(x for row in clock.jumps(mdp) for x in row[3:]))
-    return {mdp.ranges.discount, *(set(variables(clock.discount_rate)) - set(others))}
 
 
 def setting(mdp: MDP, shown: MDP, discounted: bool) -> Words:
