@@ -60,6 +60,7 @@ class _Surface:
         self.kept.append(i)
         self.rows.append([*(-x for x in self.vectors[i]), 1])
         self.constraints = fmpq_mat(self.rows)
+        self.ends: dict[tuple[int, ...], int] = {}  # the constraint that ends each edge followed so far
         self._move(list(range(1, self.n + 1)))
 
     def _move(self, tight: list[int]) -> None:
@@ -82,8 +83,9 @@ class _Surface:
             self._follow(min(rising, key=self.tight.__getitem__))  # Bland's rule, which never cycles
 
     def _follow(self, edge: int) -> None:
-        n = self.n
-        line = fmpq_mat(n + 1, 2, [self.frame[i, j] for i in range(n + 1) for j in (edge, n)])
-        rates_and_slacks = (self.constraints * line).tolist()
-        _, met = min((slack / -rate, k) for k, (rate, slack) in enumerate(rates_and_slacks) if rate < 0)
-        self._move([met if j == edge else k for j, k in enumerate(self.tight)])
+        n, key = self.n, (self.tight[edge], *sorted(self.tight))
+        if key not in self.ends:
+            line = fmpq_mat(n + 1, 2, [self.frame[i, j] for i in range(n + 1) for j in (edge, n)])
+            moving = enumerate((self.constraints * line).tolist())
+            _, self.ends[key] = min((slack / -rate, k) for k, (rate, slack) in moving if rate < 0)
+        self._move([self.ends[key] if j == edge else k for j, k in enumerate(self.tight)])
