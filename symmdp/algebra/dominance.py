@@ -28,16 +28,15 @@ def prune(vectors: Sequence[Sequence[Rational]], spend: Callable[[int], object] 
     >>> prune([[0, 2], [2, 0], [1, 1]])
     Pruning(kept=[1, 0], mixtures=[[(0, 1)], [(1, 1)], [(0, 1/2), (1, 1/2)]])
     """
-    everything, places = fmpq_mat([list(x) for x in vectors]), range(len(vectors))
-    surface, mixtures = _Surface(vectors, max(places, key=lambda i: tuple(vectors[i])), spend), []
-    for vector in vectors:
-        while (b := surface.beaten_by(vector)) is not None:
-            spend(len(vectors) * len(vector))
-            heights = (everything * b).entries()
-            top = max(heights)
-            surface.keep(max((i for i in places if heights[i] == top), key=lambda i: tuple(vectors[i])))
-        mixtures.append(surface.mixture)
-    return Pruning(surface.kept, mixtures)
+    everything = fmpq_mat([list(x) for x in vectors])
+    places = sorted(range(len(vectors)), key=lambda i: tuple(vectors[i]), reverse=True)  # for short walks
+    surface, mixtures = _Surface(vectors, places[0], spend), {}
+    for i in places:
+        while (b := surface.beaten_by(vectors[i])) is not None:
+            spend(len(vectors) * len(vectors[i]))
+            surface.keep(max(places, key=(everything * b).entries().__getitem__))
+        mixtures[i] = surface.mixture
+    return Pruning(surface.kept, [mixtures[i] for i in range(len(vectors))])
 
 
 class _Surface:
