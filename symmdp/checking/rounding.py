@@ -111,10 +111,10 @@ def within_its_decimals(statement: Term, setting: Setting) -> bool:
 
 
 def computed_decimals(x: Term, mdp: MDP) -> list[Num]:
-    """Each place where x has a decimal that is not one of the model's own numbers."""
-    return [
-        y for y in subterms(x) if isinstance(y, Num) and y.places and evaluate(y) not in model_numbers(mdp)
-    ]
+    """Each place where x has a decimal that is no number of the model, or is new in a step of arithmetic."""
+    new = set(subterms(x)).difference(*map(subterms, x.children[:1])) if not unknowns(x) else ()
+    decimals = (y for y in subterms(x) if isinstance(y, Num) and y.places)
+    return [y for y in decimals if y in new or evaluate(y) not in model_numbers(mdp)]
 
 
 def written_in(x: Term, places: list[Num], numbers: Iterable[Term]) -> Term:
