@@ -44,7 +44,7 @@ def answer(mdp: MDP, quantity: Quantity) -> Answer:
     if quantity not in mdp.cache:
         if mdp.start is None and (quantity.kind, len(quantity.args)) in (("J", 0), ("occupancy", 1)):
             raise InputError(f"{to_text(quantity)} needs a start, and the model has none")
-        if quantity.kind in ("Var", "period", "G_min", "G_max") or is_about_the_return(quantity):
+        if quantity.kind in ("r", "Var", "period", "G_min", "G_max") or is_about_the_return(quantity):
             require_steps(mdp, to_text(replace(quantity, policy=None)))
         found = import_module(f"symmdp.answers.{_topic(mdp, resolved)}").answer(mdp, quantity)
         if is_best_in_the_dark(mdp, resolved) and quantity.kind not in ("J", "Pr"):

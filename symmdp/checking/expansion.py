@@ -10,6 +10,7 @@ from symmdp.checking.quadratics import least, stability
 from symmdp.checking.verdicts import Undecided
 from symmdp.errors import InputError, LimitError
 from symmdp.model import MDP
+from symmdp.model.clock import require_steps
 from symmdp.model.control import LinearQuadratic
 from symmdp.model.quantities import names, pair_of, resolve, state_of
 from symmdp.model.table import Outcome
@@ -161,6 +162,8 @@ class Expansion:
             outcome, before = args[: args.index(GIVEN)], args[args.index(GIVEN) + 1 :]
         else:
             outcome, before = (args[-1:], args[:-1]) if len(args) == 3 or op == "P" else ([], args)
+        if op in ("R", "r"):
+            require_steps(self.mdp, "the reward of a step")
         of_state = {**self.mdp.state_rewards, **self.mdp.terminal}
         if op == "R" and len(args) == 1 and self.state(args[0]) in of_state:
             return of_state[self.state(args[0])]

@@ -32,6 +32,7 @@ from symmdp.syntax.term import (
 ASSUMING = {"assume", "assuming", "suppose"}
 SETTING = {"let", "take", "set", "put"}
 NAMING = {*SETTING, "define", "write", "denote", "call", "where"}
+PLACING = {("at",), ("for",), ("with",), ("when",), ("if",)}  # after a statement, these lead to its condition
 LATER_CASE = re.compile(r"\belse if\b|^[^{]*\botherwise\W*$")
 
 
@@ -129,7 +130,8 @@ class Reader:
     def classified(self, found: list[Part]) -> tuple[list[Term], list[tuple[Term, str]], list[Term]]:
         """A line's abbreviations, its statements with the relations they continue, and its conditions."""
         definitions: list[Term] = []
-        stated, conditions = [], []
+        stated: list[tuple[Term, str]] = []
+        conditions = []
         for part, after in pairwise([*found, Part((), "")]):
             if (NAMING.intersection(part.words) or ":=" in part.text) and (
                 new := self.names.define(part.text)
@@ -137,16 +139,20 @@ class Reader:
                 definitions += new
                 self.remember(new[-1], "")
                 continue
-            continued = bool(RELATION.match(part.text))
+            continued, chain = (
+                bool(RELATION.match(part.text)),
+                (self.first, self.last, self.relation, self.given),
+            )
             x = self.continuation(part.text) if continued else self.statement(part.text)
-            if not continued and self.is_supposed(self.names.written_out(x), part, after):
+            if not continued and self.is_supposed(self.names.written_out(x), part, after, bool(stated)):
                 conditions.append(x)
+                self.first, self.last, self.relation, self.given = chain
             else:
                 stated.append((x, self.relation if continued else ""))
                 self.remember(*stated[-1])
         return definitions, stated, conditions
 
-    def is_supposed(self, x: Term, part: Part, after: Part) -> bool:
+    def is_supposed(self, x: Term, part: Part, after: Part, trails: bool) -> bool:
         if ASSUMING.intersection(part.words[-3:]):
             return self.names.vocabulary.general or (bool(free_symbols(x)) and not has_quantity(x))
         if SETTING.intersection(part.words[-3:]):
@@ -155,6 +161,8 @@ class Reader:
             return False
         if after.words == ("⇒",) and VALUE.search(after.text) and is_range(x):
             return True
+        if trails and part.words[-1:] in PLACING and not self.names.vocabulary.general:
+            return bool(free_symbols(x)) and not has_quantity(x)
         return bool(CONDITIONAL.intersection(part.words[-2:]) or after.words == ("⇒",)) and is_simple(x)
 
     def equivalence(self, found: list[Part]) -> Term | None:

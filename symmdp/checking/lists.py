@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 from symmdp.algebra import to_term
@@ -75,7 +76,10 @@ def steps(path: list[tuple[str, Term]], typed: tuple[Term, ...], mdp: MDP) -> Pa
 
 
 def list_lines(mdp: MDP, text: str) -> tuple[dict[int, tuple[Line, Listing | None]], str]:
-    """Each line that gives a list, by its number, with what it lists. Then the text without those lines."""
+    """Each line that gives a list, by its number, with what it lists.
+
+    Then the text, with a stand-in for each of those lines, which finds out the assumptions in force there.
+    """
     rows, found = re.split(r"\r\n?|\n", text), {}
     for number, row in enumerate(rows, 1):
         if not (opening := OPENING.match(row.strip())) or opening[0] in mdp.vocabulary.symbols:
@@ -84,9 +88,14 @@ def list_lines(mdp: MDP, text: str) -> tuple[dict[int, tuple[Line, Listing | Non
         if listed and re.fullmatch(r"(?:[_^₀-₉(]\S*)? *", head):
             found[number], rows[number - 1] = (
                 read_line(mdp, str(opening.lastgroup), head, listed, number, row),
-                "",
+                "0 = 0",
             )
     return found, "\n".join(rows)
+
+
+def in_place_of(stand_in: Line, line: Line) -> Line:
+    given = stand_in.claims[0].given if stand_in.claims else ()
+    return replace(line, claims=tuple(replace(claim, given=given) for claim in line.claims))
 
 
 def read_line(
@@ -105,9 +114,9 @@ def read_line(
     return Line(number, row.strip(), read, (Claim(read, read),)), listing
 
 
-def on_list(mdp: MDP, listing: Listing, read: Term) -> Judgement:
+def on_list(setting: Setting, listing: Listing, read: Term) -> Judgement:
     """A list is right when it has each true entry once, and no other."""
-    typed = list(read.children[1].children or read.children[1:])
+    mdp, typed = setting.mdp, list(read.children[1].children or read.children[1:])
     try:
         wanted = listing.entries(mdp)
     except LimitError as error:
@@ -117,7 +126,7 @@ def on_list(mdp: MDP, listing: Listing, read: Term) -> Judgement:
     if len(typed) > MAX_LISTED:
         raise LimitError(f"a list is past the limit of {MAX_LISTED} entries")
     require_one_meaning(listing.topic, wanted, typed, mdp)
-    setting, found = Setting(mdp, mdp.domain), []
+    found = []
     for true in wanted:
         verdicts = [agreement(numbers_to_compare(listing.topic, true, x, mdp), setting) for x in typed]
         if not (best := next((x for x in ("correct", "rounded") if x in verdicts), None)):

@@ -19,7 +19,7 @@ from symmdp.syntax.brackets import outside_brackets
 REASONS = {"since", "because", "as", "using", "by", "from", "see", "cf"}
 CONDITIONAL = {"at", "for", "with", "when", "where", "if", "given"}
 CONDITIONAL |= {"taking", "setting", "substituting", "using"}
-BOUND = re.compile(r"(?:[-\d./]+ ?[<≤]=? ?)?(\w+) ?([=<>≤≥])=? ?[-\d./]+(?=[,:] |$| and )")
+BOUND = re.compile(r"(?:[-\d./]+ ?[<≤]=? ?)?(\w+) ?([=<>≤≥]).*?(?=[,:] |$| and )")
 
 
 class Part(NamedTuple):

@@ -90,9 +90,10 @@ def within_its_decimals(statement: Term, setting: Setting) -> bool:
     if not is_a(statement, "=", "~") or tolerance(statement.args[1], False):
         return False
     left, right = statement.args
+    least = 20 if statement.op == "~" else 200  # after ≈, two figures will do
     given = [] if unknowns(statement) else list(subterms(left))  # a step of arithmetic starts from these
     rooms = [(x, tolerance(x, False) or Fraction(0)) for x in computed_decimals(statement, setting.mdp)]
-    rooms = [(x, room) for x, room in rooms if x.value >= 200 * room and x not in given]
+    rooms = [(x, room) for x, room in rooms if x.value >= least * room and x not in given]
     corners = islice(
         product(*([term(x.value - room), term(x.value + room)] for x, room in rooms)), MAX_UNROUNDINGS
     )

@@ -9,7 +9,7 @@ from symmdp.answers.topics import entries, is_whole, read
 from symmdp.checking.expansion import Expansion, unmarked
 from symmdp.checking.judge import Judge, spare_letters, vocabulary_of
 from symmdp.checking.lines import Claim, Line, read_lines
-from symmdp.checking.lists import list_lines, on_list
+from symmdp.checking.lists import in_place_of, list_lines, on_list
 from symmdp.checking.report import Check, CheckedLine
 from symmdp.checking.solving import SolvingJudge
 from symmdp.checking.verdicts import Judgement, Undecided, gravest
@@ -123,9 +123,13 @@ def derived(mdp: MDP, text: str, ask: str | None) -> Check:
 
     def on_claim(claim: Claim, number: int) -> Judgement:
         listing = lists[number][1] if number in lists else None
-        return on_list(mdp, listing, claim.link) if listing else judge.judge(claim, number)
+        if listing:
+            return on_list(judge.work_under(claim.given).setting, listing, claim.link)
+        return judge.judge(claim, number)
 
-    every = sorted([*judge.read(), *(line for line, _ in lists.values())], key=lambda line: line.number)
+    read_as = {line.number: line for line in judge.read()}
+    read_as |= {n: in_place_of(read_as.get(n, line), line) for n, (line, _) in lists.items()}
+    every = sorted(read_as.values(), key=lambda line: line.number)
     lines = checked(every, link_by_link(on_claim))
     right = [x for x, verdict in judge.work.found.items() if verdict in ("correct", "rounded")]
     if not wanted:

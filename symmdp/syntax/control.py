@@ -15,6 +15,8 @@ from symmdp.syntax.vocabulary import GENERAL
 STATE = Sym("x")
 RAISED_MARK = re.compile(r"\^(?:\{ ?(\*|π|pi) ?\}|(\*|π|pi))")
 STAR = re.compile(r"\*(?![*0-9.]|[^\W_])")
+GLUED_STAR = re.compile(r"\*(?![*0-9.])")  # P*A is in doubt only beside a star that is not
+STARRED = re.compile(r"[PK]\*(?= ?[=≈)/+-]|$)")
 FACTOR = re.compile(r" ?(?!(?:and|or|if|for|when)\b)(?:[(\[{√]|[^\W_])")
 ENTRY = re.compile(r"(?:_\{|[(\[])([0-9]), ?([0-9])[)\]}]")
 TIMED_STATE = re.compile(r"x(?:('|_\{t ?\+ ?1\})|_t\b|_\{t\})")
@@ -109,7 +111,7 @@ class SystemWords(Cursor):
 
     def star(self, start: int, is_factor: bool) -> re.Match[str] | None:
         """P*(1 + k) is a product, or else P* times it. The two differ where the system has a policy."""
-        found = STAR.match(self.text, start)
+        found = (GLUED_STAR if STARRED.search(self.text) else STAR).match(self.text, start)
         if found and is_factor and FACTOR.match(self.text, found.end()):
             is_plain = (
                 ENTRY.match(self.text, found.end())

@@ -15,6 +15,7 @@ from symmdp.syntax.term import GIVEN, RELATIONS, Apply, Name, Sym, Term, apply, 
 from symmdp.syntax.vocabulary import Vocabulary
 
 MARKED = re.compile(r"([soar]) ?=(.+)", re.IGNORECASE)
+RETURN = re.compile(r"\s*G ?[=<>≤≥≠!]")
 Read = Callable[[str, Vocabulary], Term]
 
 
@@ -32,23 +33,18 @@ def events(text: str, vocabulary: Vocabulary, read: Read) -> tuple[Term, ...]:
     if past[1:]:
         raise InputError(f"Pr({text}) has more than one bar")
     before = [item.strip() for item in split(past[0], ",;")] if past else []
-    if re.match(r"\s*G ?[=<>≤≥≠!]", future):
+    if RETURN.match(future):
         found = [*_items(before, vocabulary, read), _about_return(future, vocabulary, read)]
     else:
         found = _items([*before, *map(str.strip, split(future, ",;"))], vocabulary, read)
-    if before and _may_be_a_belief(before[-1], future.strip(), found[len(before) - 1], vocabulary):
+    has_seen = before and found[len(before) - 1].children[:1] == (Name("o"),)
+    if has_seen and _labelled(future.strip(), sorts_after("o"), vocabulary) == "s":
         state, seen = future.strip(), past[0].strip()
         raise InputError(
-            f"Pr({text}) has two readings: write b({state} | {seen}) for the belief now, "
+            f"Pr({text}) has two readings: write b({state} | …) for the belief now, "
             f"or Pr(s = {state} | {seen}) for the next state"
         )
     return (*found[len(before) :], GIVEN, *found[: len(before)]) if past else tuple(found)
-
-
-def _may_be_a_belief(last: str, asked: str, item: Term, vocabulary: Vocabulary) -> bool:
-    """Whether a lone state is asked about just after an observation, and neither is marked."""
-    is_seen = item.children[:1] == (Name("o"),) and not MARKED.fullmatch(last)
-    return is_seen and _labelled(asked, sorts_after("o"), vocabulary) == "s"
 
 
 def _about_return(text: str, vocabulary: Vocabulary, read: Read) -> Term:

@@ -21,7 +21,6 @@ from symmdp.syntax.term import (
     Num,
     Sym,
     Term,
-    free_symbols,
     is_a,
     joined,
     matrix,
@@ -90,16 +89,11 @@ def by_cases(items: list[Term]) -> Term:
     return Apply("cases", (first, condition, *rest))
 
 
-def with_whole_conditions(items: Items) -> list[Term]:
+def with_whole_conditions(items: list[Term]) -> list[Term]:
     """In `V = 3 if a = 1, b = 2`, what follows the comma is part of the condition."""
-    found = [items[0]]
-    for separator, x in zip(items[1::2], items[2::2], strict=True):
-        if (
-            separator.value == ","
-            and is_a(last := found[-1], "if")
-            and is_bound(last.args[1])
-            and is_bound(x)
-        ):
+    found = items[:1]
+    for x in items[1:]:
+        if is_a(last := found[-1], "if") and is_bound(last.args[1]) and is_bound(x):
             found[-1] = Apply("if", (last.args[0], joined("and", (last.args[1], x))))
         else:
             found.append(x)
@@ -107,13 +101,10 @@ def with_whole_conditions(items: Items) -> list[Term]:
 
 
 def is_bound(x: Term) -> bool:
-    """Whether x only compares letters with numbers."""
-    return all(
-        is_a(link, *RELATIONS)
-        and {type(y) for y in subterms(link)} <= {Apply, Num, Sym}
-        and len(free_symbols(link)) == 1
-        for link in operands(x, "and")
-    )
+    """Whether x only says where letters lie."""
+    links = operands(x, "and")
+    is_bare = all(is_a(link, *RELATIONS) and Sym in map(type, link.children) for link in links)
+    return is_bare and {type(y) for y in subterms(x)} <= {Apply, Num, Sym}
 
 
 def statements(items: list[Term]) -> Term:
@@ -154,7 +145,7 @@ def link(left: Term, op: str, right: Term) -> Term:
 @v_args(inline=True)
 class Build(Transformer):
     def start(self, items: Items) -> Term:
-        return statements(with_whole_conditions(items))
+        return statements(with_whole_conditions(items[::2]))
 
     def first(self, x: Term) -> Items:
         return [x]

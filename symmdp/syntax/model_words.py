@@ -9,7 +9,7 @@ from functools import partial
 from symmdp.errors import InputError
 from symmdp.syntax.brackets import outside_brackets, split
 from symmdp.syntax.cursor import Cursor
-from symmdp.syntax.events import events
+from symmdp.syntax.events import RETURN, events
 from symmdp.syntax.kinds import KINDS
 from symmdp.syntax.one_step import ADVICE, one_step
 from symmdp.syntax.quantities import DYNAMICS, Labels, marks, policy_named, script, scripted, with_arguments
@@ -48,7 +48,7 @@ class ModelWords(Cursor):
             return False  # it is a quantity
         if args:
             self.emit("ATOM", Apply(name, args), bracket[1])
-        elif name in "Pp" and outside_brackets(bracket[0]).count("|") == 1:
+        elif name in "Pp" and (outside_brackets(bracket[0]).count("|") == 1 or RETURN.match(bracket[0])):
             self.emit("ATOM", self.conditional_chance(bracket[0]), bracket[1])
             return True
         return bool(args)
@@ -56,8 +56,10 @@ class ModelWords(Cursor):
     def conditional_chance(self, text: str) -> Quantity:
         """P(rain | wet) is a belief, and P(wet | rain) is as Pr has it."""
         with suppress(InputError):
-            if self.vocabulary.observations:
-                return Quantity("b", Labels(self.vocabulary, self.bound).history(text))
+            if self.vocabulary.observations and "|" in text:
+                return Quantity(
+                    "b", Labels(self.vocabulary, self.bound).history(re.sub(r"\b[soa] ?=", "", text))
+                )
         return Quantity("Pr", events(text, self.vocabulary, self.inner))
 
     def expectation(self, end: int) -> bool:
@@ -127,6 +129,8 @@ class ModelWords(Cursor):
         if not bracket:
             return head, end
         inside, end = bracket
+        if head.kind == "Var" and inside == "G" and not labels.one(inside, "s"):
+            return head, end
         if head.kind == "Pr":
             return replace(head, args=events(inside, self.vocabulary, self.inner)), end
         return replace(head, args=labels.arguments(head.kind, inside)), end

@@ -60,6 +60,8 @@ DISCOUNTED = UNIT.replace(discount="gamma")
         (POLICY, "stable ⇔ -2 < k < 0", "correct"),
         (POLICY, "stable ⇔ k < 0", "wrong"),
         (POLICY.at(k=1), "P = ∞ (unstable)", "correct"),
+        (POLICY, "K* = -BP*A/(R + B²P*)", "unreadable"),
+        (POLICY, "P = Q + K*R*K + (A + B*K)*P*A + (A + B*K)*P*B*K", "correct"),
         (CART, "P_2 = [2 1; 1 1]", "correct"),
         (CART, "K_3 = [-0.5 -1]", "correct"),
         (UNIT, "Q(s, a) = 0", "unreadable"),

@@ -180,3 +180,8 @@ def test_continuous_time_has_no_period():
     classes = sm.classes(sm.MDP(rates=[("a", "b", 1), ("b", "a", 1)]))
     assert [each.period for each in classes] == [None]
     assert "period" not in str(classes)
+
+
+def test_the_diagram_shows_rates():
+    drawn = " ".join(text.get_text() for text in sm.plot(sm.MDP(**PUMP)).texts)
+    assert "labels: rate, reward" in drawn and "/ time" in drawn and "beta" not in drawn

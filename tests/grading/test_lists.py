@@ -5,7 +5,7 @@ import json
 import pytest
 
 import symmdp as sm
-from symmdp.exams.grading.marking import mark_part
+from symmdp.exams.grading.marking import mark_part, mark_scripts
 from symmdp.exams.keys import key_of, read_keys
 from symmdp.syntax import to_text
 
@@ -221,3 +221,21 @@ def test_full_marks_are_never_called_partly_right(tmp_path):
     (tmp_path / "in.csv").write_text("student,a,b\nAda,2,V(S0) = 3.8 + 2.8γ; V(S3) = 0\n", "utf-8")
     last = sm.grade(folder, tmp_path / "in.csv", tmp_path / "out").marks[-1]
     assert (last.marks, last.verdict) == (2, "follows")
+
+
+def test_what_may_follow_from_a_wrong_list_goes_to_a_person(tmp_path):
+    parts = "[{analyse: distribution, start: S0, marks: 2}, {ask: V(S0), marks: 1}]"
+    exam = f"questions: [{{model: acyclic, at: {{gamma: 1/2}}, parts: {parts}}}]"
+    parts = read_keys(write(tmp_path, exam))[1].parts
+    scripts = [("5.5: 0.5, 4: 0.5", "4.75"), ("5.5: 0.6, 4: 0.4", "4.75"), ("5.5: 0.5, 4: 0.5", "4.9")]
+    assert [own[1].marks(parts[1]) for own in mark_scripts(parts, scripts)] == [None, 0, 1]
+
+
+def test_a_threshold_is_in_the_letter_asked_for(tmp_path):
+    rates = "[[good, run, worn, 2], [worn, run, dead, 1, -6], [worn, fix, good, 4, -2]]"
+    model = f"{{rates: {rates}, reward_rates: {{good: 10, worn: {{run: 6, fix: -1}}}}, terminal: [dead]}}"
+    (part,) = read_keys(write(tmp_path, f"questions: [{{model: {model}, threshold: beta, marks: 1}}]"))[
+        1
+    ].parts
+    texts = ("β = 22/9", "22/9", "β = 3", "γ = 22/9", "γ = 18/29", "Λ = 22/9")
+    assert [mark_part(part, text).marks(part) for text in texts] == [1, 1, 0, None, None, None]

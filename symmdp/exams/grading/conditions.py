@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from symmdp.checking.expansion import Expansion
-from symmdp.checking.judge import vocabulary_of
+from symmdp.checking.judge import Judge, vocabulary_of
 from symmdp.checking.lines import has_quantity, read_lines
 from symmdp.checking.page import rows
 from symmdp.checking.remarks import RELATION
@@ -175,5 +175,7 @@ def values_in(mdp: MDP, letter: Term, text: str) -> list[list[Term]]:
     found = []
     for condition, aside in conditions_in(mdp, letter, text):
         if is_solved(condition) and is_finished(condition):
+            for other in free_symbols(Judge(mdp).spelt(condition)) - {letter}:
+                raise Unclear(f"it gives {to_text(other)}, where {to_text(letter)} was asked for")
             found += [[x, *(y.children[1] for y in aside if y.children[0] == x)] for x in bounds(condition)]
     return found

@@ -32,6 +32,11 @@ from symmdp.syntax.term import Apply, Quantity, Sym, Term, equation, is_a, subst
 
 MAX_ANSWER = 20_000  # characters
 MAX_LINES = 500
+UNTRACED = {
+    **dict.fromkeys(("trajectories", "distribution", "Pr"), {"distribution", "Pr", "b", "V", "J", "Var"}),
+    **dict.fromkeys(("b", "vectors"), {"J", "Pr"}),
+    **dict.fromkeys(("threshold", "switch"), {"threshold", "switch"}),
+}
 MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 DATE = re.compile(
     rf"(?:\d{{1,2}}([-/.])\d{{1,2}}\1(?:\d\d|\d{{4}})|\d{{4}}([-/])\d\d?\2\d\d?|\d\d?\W{{1,2}}{MONTH}(?:\W+\d+)?"
@@ -58,6 +63,10 @@ class Marking:
         """Why it waits for a person, if it does."""
         return "; ".join(dict.fromkeys(each.note for each in self.rulings if each.verdict == "referred"))
 
+    @property
+    def misleads(self) -> bool:
+        return any(each.verdict in ("wrong", "follows", "referred") for each in self.rulings)
+
     def marks(self, part: Part) -> Fraction | None:
         if any(each.verdict == "referred" for each in self.rulings):
             return None
@@ -81,6 +90,7 @@ def mark_scripts(parts: Sequence[Part], scripts: Sequence[Sequence[str]]) -> lis
                 known[key] = mark_part(part, text, earlier)
             marking = known[key]
             waiting = [other.id for other, own in before if own.reason]
+            waiting += [other.id for other, own in done.values() if own.misleads and is_untraced(other, part)]
             is_wrong = any(each.verdict == "wrong" for each in marking.rulings)
             if waiting and is_wrong and part.scheme.follow_through:
                 marking = for_a_person(f"it is not right, but may follow from the answer to {waiting[-1]}")
@@ -88,6 +98,15 @@ def mark_scripts(parts: Sequence[Part], scripts: Sequence[Sequence[str]]) -> lis
             yield marking
 
     return [list(marked(texts)) for texts in scripts]
+
+
+def is_untraced(earlier: Part, later: Part) -> bool:
+    """Whether a student may work one part from another, in a way that no equation of the model follows."""
+
+    def kinds(part: Part) -> set[str]:
+        return {part.kind, *(x.subject.kind for x in part.answers if isinstance(x.subject, Quantity))}
+
+    return any(kinds(later) & UNTRACED.get(kind, set()) for kind in kinds(earlier))
 
 
 def carried(rulings: Iterable[Ruling]) -> Iterator[Term]:

@@ -163,8 +163,6 @@ def _display(x: object, mdp: MDP) -> str:
     if x and isinstance(mdp, LinearQuadratic):
         raise refusal("a linear-quadratic system is shown by its matrices, so it takes no show", x)
     chosen = fields.option(x or ("grid" if mdp.grid else "table"), "show", ("table", "diagram", "grid"))
-    if chosen == "diagram" and mdp.clock:
-        raise refusal("a diagram would show the clock's ticks, and not the rates; show the table", x)
     if chosen == "grid" and not mdp.grid:
         raise refusal("the model has no grid or layout to show", x)
     return chosen

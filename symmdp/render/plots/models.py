@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
 
 from symmdp.errors import LimitError
 from symmdp.model import MDP
-from symmdp.model.labels import State
+from symmdp.model.labels import Action, State
+from symmdp.model.table import Outcome
 from symmdp.render.gridworld import rewards_by_place, unusual
 from symmdp.render.model import name, number
 from symmdp.render.plots.canvas import label
@@ -35,22 +37,39 @@ def model_diagram(mdp: MDP, ax: Axes | None = None) -> Axes:
     for state, p in (mdp.start or {}).items():
         arrows.append(Arrow(len(nodes), mdp.index[state], text((number(mdp, p),)) if p != 1 else ""))
         nodes.append(Node("", "start"))
-    for state, actions in mdp.outcomes.items():
+    for state, actions in _moves(mdp).items():
         for action, outcomes in actions.items():
             tail = mdp.index[state]
             if len(actions) > 1:
                 arrows.append(Arrow(tail, tail := len(nodes)))
-                nodes.append(Node(text((name(mdp, action),)), "action"))
+                nodes.append(Node(text((name(mdp, action),), *_earning(mdp, state, action)), "action"))
             lines: dict[State, list[Words]] = defaultdict(list)
             for after, p, reward in outcomes:
                 lines[after].append((number(mdp, p), ", ", number(mdp, reward)))
             arrows += [Arrow(tail, mdp.index[after], text(*own)) for after, own in lines.items()]
-    return state_diagram(nodes, arrows, f"labels: probability, {'cost' if mdp.minimise else 'reward'}", ax)
+    key = f"labels: {'rate' if mdp.clock else 'probability'}, {'cost' if mdp.minimise else 'reward'}"
+    return state_diagram(nodes, arrows, key, ax)
+
+
+def _moves(mdp: MDP) -> Mapping[State, Mapping[Action, Sequence[Outcome]]]:
+    """In continuous time, the jumps with their rates."""
+    if not mdp.clock:
+        return mdp.outcomes
+    found: dict[State, dict[Action, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    for state, action, after, rate, reward in mdp.clock.jumps(mdp):
+        found[state][action] += [Outcome(after, rate, reward)] * bool(rate)
+    return found
+
+
+def _earning(mdp: MDP, state: State, action: Action) -> list[Words]:
+    rate = mdp.clock and mdp.clock.reward_rates.get((state, action))
+    return [(number(mdp, rate), " / time")] if rate else []
 
 
 def _caption(mdp: MDP, state: State) -> list[Words]:
     worth = mdp.terminal.get(state, 0)
-    return [(name(mdp, state),), *([("worth ", number(mdp, worth))] if worth != 0 else [])]
+    earning = _earning(mdp, state, *own) if len(own := mdp.actions(state)) == 1 else []
+    return [(name(mdp, state),), *([("worth ", number(mdp, worth))] if worth != 0 else []), *earning]
 
 
 def model_map(mdp: MDP, ax: Axes | None = None) -> Axes:
