@@ -12,7 +12,6 @@ from symmdp.syntax.parsing import MAX_LENGTH, shallow
 from symmdp.syntax.term import Apply, Sym, Term, equation, substitute, subterms
 
 NAME = re.compile(r"[^\W\d_]+[0-9]*(?:_(?:\{\w+\}|\w+))?'*")
-GAMMA, CLOCK = Sym("gamma"), Sym("Lambda")
 
 
 class Abbreviations:
@@ -37,9 +36,6 @@ class Abbreviations:
                 return []
             name, meaning = Sym(canonical(spelling)), parse(meant, self.vocabulary)
             self.meanings[name] = self.written_out(meaning)
-            if name == CLOCK and CLOCK.name in self.spare:  # another clock has another discount
-                own = self.meanings[name]
-                self.meanings[GAMMA] = own * GAMMA / (own * GAMMA + CLOCK * (1 - GAMMA))
             self.vocabulary = replace(self.vocabulary, symbols=(*self.vocabulary.symbols, name.name))
             defined += [equation(name, meaning)] * (len(others) == 1)
         return defined if len(defined) == len(starts) else []

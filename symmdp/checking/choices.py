@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symmdp.answers.optimality.attaining import attains
 from symmdp.checking.expansion import Expansion, name_of
+from symmdp.checking.truth import Setting
 from symmdp.checking.verdicts import Judgement, Undecided
 from symmdp.errors import InputError
 from symmdp.model import MDP
@@ -125,15 +126,26 @@ def subjects(statement: Term, mdp: MDP) -> dict[Quantity, Term]:
     return {replace(chooser, args=(s,)): actions for s, actions in policy_table(mdp, chosen)}
 
 
-def unattained(statement: Term, mdp: MDP) -> Judgement | None:
+def unattained(statement: Term, setting: Setting) -> Judgement | None:
     """At γ = 1 an action may tie, and yet be taken by no optimal policy. A set of ties commits to none."""
-    taken: dict[Hashable, Hashable] = {}
+    mdp, taken = setting.mdp, dict[Hashable, Hashable]()
     for x, chosen in subjects(statement, mdp).items():
         only = operands(chosen, "set") if is_whole_policy(statement) else (chosen,)
         if (x.policy, x.steps) == ("*", None) and len(only) == 1 and not is_a(only[0], "set", "cases"):
             taken[state_of(mdp, x)] = mdp.action(state_of(mdp, x), name_of(only[0]).text)
-    if mdp.discount != 1 or not taken or (outcome := attains(mdp, taken)):
+    if mdp.discount != 1 or not taken or (outcome := attains(narrowed(setting), taken)):
         return None
     if outcome is None:
         raise Undecided("it is not known whether an optimal policy takes these actions")
     return Judgement("wrong", ("This ties for one step, but a policy that does it does not attain V*.",))
+
+
+def narrowed(setting: Setting) -> MDP:
+    """The model with the part of its range that is assumed as the whole of it."""
+    mdp, condition = setting.mdp, setting.region.condition
+    if mdp.domain.implies(condition):
+        return mdp
+    try:
+        return mdp.replace(parameters={mdp.parameters[-1]: condition})
+    except InputError:
+        raise Undecided("it is not known whether an optimal policy takes these actions here") from None

@@ -184,7 +184,9 @@ class Search:
 
 
 def only(one: Fact, facts: list[Fact]) -> list[Fact]:
-    return [fact for fact in facts if fact is one]
+    """One slip among true values. A true value that the student wrote otherwise is not the student's own."""
+    values = [fact for fact in facts if fact.is_value]
+    return [fact for fact in facts if fact is one] or (values if all(x.is_false for x in values) else [])
 
 
 def has_unknown(x: Exact) -> bool:

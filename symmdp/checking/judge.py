@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
-from symmdp.algebra import evaluate, numerator, variables
+from symmdp.algebra import evaluate, variables
 from symmdp.checking import choices
+from symmdp.checking.assumptions import assuming
 from symmdp.checking.control import about_entries
 from symmdp.checking.dots import dots_summed
-from symmdp.checking.equations import model_equations, root
+from symmdp.checking.equations import model_equations
 from symmdp.checking.expansion import Expansion, labelling
 from symmdp.checking.following import Work, rearranges
 from symmdp.checking.lines import Claim, Line, read_lines
@@ -17,7 +18,7 @@ from symmdp.checking.own_policies import OwnPolicies
 from symmdp.checking.rounding import exactly, oriented
 from symmdp.checking.statement import verdict_on
 from symmdp.checking.truth import Setting, unknowns
-from symmdp.checking.vectors import MATRICES, entrywise, paired
+from symmdp.checking.vectors import MATRICES, entrywise
 from symmdp.checking.verdicts import Judgement, Undecided, Verdict, gravest
 from symmdp.errors import InputError
 from symmdp.model import MDP
@@ -31,7 +32,6 @@ from symmdp.syntax.term import (
     free_symbols,
     is_a,
     joined,
-    operands,
     substitute,
     subterms,
     term,
@@ -45,13 +45,14 @@ CARRIED = 50  # the latest claims, whose errors are followed into a line with co
 def spare_letters(mdp: MDP) -> list[str]:
     """The letters that any working may use or define, except those that the model has taken."""
     matrices = ("I",) if isinstance(mdp, LinearQuadratic) else MATRICES
-    clock = ["Lambda"] if mdp.clock else []
-    return [x for x in (*INDICES, *matrices, *clock) if x not in mdp.vocabulary.symbols]
+    return [x for x in (*INDICES, *matrices) if x not in mdp.vocabulary.symbols]
 
 
 def vocabulary_of(mdp: MDP) -> Vocabulary:
     discount = [mdp.notation.discount] if mdp.ranges.discount in ("gamma", None) else []
-    symbols = dict.fromkeys((*mdp.vocabulary.symbols, *spare_letters(mdp), *discount))
+    symbols = dict.fromkeys(
+        (*mdp.vocabulary.symbols, *spare_letters(mdp), *discount, *["Lambda"] * bool(mdp.clock))
+    )
     return replace(mdp.vocabulary, symbols=tuple(symbols))
 
 
@@ -103,27 +104,6 @@ class Judge:
         return on_link(link, link if indices(whole, self.mdp) else whole, work, number)
 
 
-def assuming(mdp: MDP, condition: Term) -> Setting:
-    """The part of the range where a condition holds. Fixing a parameter, as γ = 1 does, makes a new model."""
-    parts = [part for link in operands(condition, "and") for part in side_by_side(link)]
-    for link in (part for part in parts * 2 if is_a(part, "=")):  # twice, for b = 2a and then a = 1
-        with suppress(InputError, Undecided):
-            gap = numerator(evaluate(Expansion(mdp)(link.args[0] - link.args[1])))
-            if len(names := variables(gap)) == 1 and names[0] in mdp.parameters:
-                mdp = mdp.at({names[0]: root(gap, names[0])})
-    region = mdp.domain.where(Setting(mdp, mdp.domain).closed(Expansion(mdp)(joined("and", parts))))
-    if region.is_empty():
-        raise InputError(f"{to_text(condition)} holds nowhere in the parameter range")
-    return Setting(mdp, region)
-
-
-def side_by_side(x: Term) -> list[Term]:
-    """(a, b) = (1, 2) as a = 1 and b = 2."""
-    if is_a(x, "=") and all(is_a(side, "tuple") for side in x.args):
-        return paired("=", *([list(side.children)] for side in x.args))
-    return [x]
-
-
 def statements(x: Term, mdp: MDP) -> Iterator[Term]:
     """The statements about numbers that x stands for."""
     expansion = Expansion(mdp)
@@ -153,7 +133,7 @@ def on_link(link: Term, whole: Term, work: Work, number: int) -> Judgement:
     judgement = gravest(judgements)
     if choices.is_about_choice(whole) and not labelling(whole):
         written = Expansion(mdp)(whole)
-        judgement = choices.unattained(written, mdp) or judgement if judgement.holds else judgement
+        judgement = choices.unattained(written, work.setting) or judgement if judgement.holds else judgement
         work.found |= dict.fromkeys(choices.subjects(written, mdp), judgement.verdict)
     return judgement
 

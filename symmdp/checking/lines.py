@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import reduce
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from symmdp.checking.abbreviations import Abbreviations
 from symmdp.checking.chains import LINKS, chains, composed, from_first, has_quantity, is_range, is_simple
+from symmdp.checking.conditions import Condition, governing, superseded
 from symmdp.checking.page import VALUE, Row, rows, sub_rows
 from symmdp.checking.prose import CONDITIONAL, Part, arrows, parts
 from symmdp.checking.reasons import is_definite, reasons
@@ -18,7 +19,6 @@ from symmdp.syntax.brackets import outside_brackets
 from symmdp.syntax.grammar import is_statement
 from symmdp.syntax.parsing import MAX_LENGTH
 from symmdp.syntax.term import (
-    TRUE,
     Apply,
     Num,
     Term,
@@ -30,10 +30,10 @@ from symmdp.syntax.term import (
 )
 
 ASSUMING = {"assume", "assuming", "suppose"}
-SETTING = {"let", "take", "set", "put"}
+SETTING = {"let", "take", "set", "put", "choose", "pick"}
 NAMING = {*SETTING, "define", "write", "denote", "call", "where"}
 PLACING = {("at",), ("for",), ("with",), ("when",), ("if",)}  # after a statement, these lead to its condition
-LATER_CASE = re.compile(r"\belse if\b|^[^{]*\botherwise\W*$")
+LATER_CASE = re.compile(r"\belse if\b|^[^{]*\botherwise\W*$|^\W*Otherwise\b")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ class Line:
     read: Term | None = None  # as it was read; in the claims, abbreviations are written out
     claims: tuple[Claim, ...] = ()
     fault: str = ""  # why it cannot be read
+    assumed: tuple[Term, ...] = ()  # from here on, if this line adds to that
 
 
 def read_lines(
@@ -94,22 +95,24 @@ class Reader:
             raise InputError("the first - could be a bullet or a minus sign; drop it, or the space after it")
         premise = [x for x in self.equivalent[-1:] if found[0].words == ("⇒",) and is_range(x)]
         if equivalence := self.equivalence(found):
-            return Line(row.number, row.text, equivalence, tuple(self.claims(equivalence, "", [], 0)))
-        definitions, stated, conditions = self.classified(found)
-        conditions += premise
-        shown = joined("and", [*definitions, *(x for x, _ in stated)])
+            return Line(row.number, row.text, equivalence, tuple(self.claims(equivalence, "", (), 0)))
+        definitions, stated, items = self.classified(found)
+        items = [*(Condition(x, True) for x in premise), *items]
+        conditions, each = [x.term for x in items if x], governing(items)
         is_lasting = (ASSUMING | SETTING).intersection(found[0].words[-3:])
-        if not (stated or definitions or is_lasting) and len(found[0].words) > 3:
-            return None  # a sentence that mentions a value in passing
-        if is_lasting or not stated:
+        in_passing = len(found[0].words) > 3 or any("(" in word for word in found[0].words)
+        if not (stated or definitions or is_lasting) and in_passing:
+            return None  # a sentence that only mentions a value
+        if assumes := (is_lasting and len(set(each)) < 2) or not stated:
             self.assumptions = superseded(self.assumptions, [*map(self.names.written_out, conditions)])
-            shown, conditions = joined("and", [*conditions, shown]), []
-        claims = [claim for i, each in enumerate(stated) for claim in self.claims(*each, conditions, i)]
-        for i, x in enumerate(self.reasons_for(shown, row) if claims else (), len(stated)):
+            definitions, each = [*conditions, *definitions], [()] * len(stated)
+        claims = [claim for i, x in enumerate(stated) for claim in self.claims(*x, each[i], i)]
+        said = [*zip((x for x, _ in stated), each, strict=True)]
+        for i, x in enumerate(self.reasons_for(shown(definitions, said), row) if claims else (), len(stated)):
             claims.append(Claim(x, x, claims[-1].given, i))
-            shown = joined("and", [shown, x])
-        shown = Apply("=>", (joined("and", conditions), shown)) if conditions else shown
-        return Line(row.number, row.text, shown, tuple(claims))
+            said.append((x, each[-1]))
+        assumed = self.assumptions if assumes and conditions else ()
+        return Line(row.number, row.text, shown(definitions, said), tuple(claims), assumed=assumed)
 
     def reasons_for(self, statement: Term, row: Row) -> list[Term]:
         """What the row's remarks claim. They are judged too, but no chain goes on from them."""
@@ -124,14 +127,18 @@ class Reader:
         is_later_case = LATER_CASE.search(row.text) and " if " not in row.text.replace("else if", "")
         self.passed = [*self.passed, apply("not", joined("and", self.given))] if is_later_case else []
         texts = sub_rows(row.text.replace("else if", "if"))
-        found = (part for text in texts for part in parts(text, self.names.vocabulary))
-        return [piece for i, part in enumerate(found) for piece in arrows(part, self.names.vocabulary, not i)]
+        found = [part for text in texts for part in parts(text, self.names.vocabulary)]
+        if any("otherwise" in part.words for part in found[1:]):
+            raise InputError("start a new line for what holds otherwise")
+        return [piece for part in found for piece in arrows(part, self.names.vocabulary)]
 
-    def classified(self, found: list[Part]) -> tuple[list[Term], list[tuple[Term, str]], list[Term]]:
-        """A line's abbreviations, its statements with the relations they continue, and its conditions."""
+    def classified(
+        self, found: list[Part]
+    ) -> tuple[list[Term], list[tuple[Term, str]], list[Condition | None]]:
+        """A line's abbreviations, its statements with the relations they continue, and their order."""
         definitions: list[Term] = []
         stated: list[tuple[Term, str]] = []
-        conditions = []
+        items: list[Condition | None] = []
         for part, after in pairwise([*found, Part((), "")]):
             if (NAMING.intersection(part.words) or ":=" in part.text) and (
                 new := self.names.define(part.text)
@@ -145,12 +152,13 @@ class Reader:
             )
             x = self.continuation(part.text) if continued else self.statement(part.text)
             if not continued and self.is_supposed(self.names.written_out(x), part, after, bool(stated)):
-                conditions.append(x)
+                items.append(Condition(x, part.opens or any(y and y.opens for y in items[-1:])))
                 self.first, self.last, self.relation, self.given = chain
             else:
                 stated.append((x, self.relation if continued else ""))
+                items.append(None)
                 self.remember(*stated[-1])
-        return definitions, stated, conditions
+        return definitions, stated, items
 
     def is_supposed(self, x: Term, part: Part, after: Part, trails: bool) -> bool:
         if ASSUMING.intersection(part.words[-3:]):
@@ -161,7 +169,7 @@ class Reader:
             return False
         if after.words == ("⇒",) and VALUE.search(after.text) and is_range(x):
             return True
-        if trails and part.words[-1:] in PLACING and not self.names.vocabulary.general:
+        if trails and not part.opens and part.words[-1:] in PLACING and not self.names.vocabulary.general:
             return bool(free_symbols(x)) and not has_quantity(x)
         return bool(CONDITIONAL.intersection(part.words[-2:]) or after.words == ("⇒",)) and is_simple(x)
 
@@ -215,7 +223,7 @@ class Reader:
             self.relation = reduce(composed, ops, "=" if earlier else so_far or "=")
             self.first, self.last = to_text(chain[0].args[0]), to_text(chain[-1].children[1])
 
-    def claims(self, x: Term, so_far: str, conditions: list[Term], place: int) -> Iterator[Claim]:
+    def claims(self, x: Term, so_far: str, conditions: tuple[Term, ...], place: int) -> Iterator[Claim]:
         x = self.names.written_out(x)
         own = [*(self.given if so_far else ()), *map(self.names.written_out, conditions)]
         if is_a(x, "=>"):
@@ -225,6 +233,14 @@ class Reader:
         for i, chain in enumerate(chains(x)):
             for link, whole in zip(chain, from_first(chain, "=" if i else so_far or "="), strict=True):
                 yield Claim(whole if link is chain[0] else link, whole, given, place)
+
+
+def shown(settings: list[Term], said: list[tuple[Term, tuple[Term, ...]]]) -> Term:
+    """A line as one term, in which statements with the same conditions stand together."""
+    groups = ((given, joined("and", (x for x, _ in own))) for given, own in groupby(said, lambda x: x[1]))
+    return joined(
+        "and", [*settings, *(apply("=>", joined("and", given), x) if given else x for given, x in groups)]
+    )
 
 
 def one_reading(text: str, vocabulary: Vocabulary) -> Term:
@@ -247,9 +263,3 @@ def greatest_taken(x: Term) -> Term:
     if is_a(x, "max", "min") and len(numbers) == len(x.args):
         return (max if x.op == "max" else min)(numbers, key=lambda number: number.value)
     return x.map(greatest_taken)
-
-
-def superseded(old: tuple[Term, ...], new: list[Term]) -> tuple[Term, ...]:
-    """The new assumptions, with the old ones about other symbols."""
-    about = list(map(free_symbols, new))
-    return (*(x for x in old if free_symbols(x) not in about), *(x for x in new if x != TRUE))

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from symmdp.checking.chains import has_quantity, is_range, is_simple
+from symmdp.checking.conditions import in_plain_logic
 from symmdp.checking.remarks import (
     ARROW,
     JOINERS,
@@ -13,13 +16,14 @@ from symmdp.checking.remarks import (
     without_margin,
     without_remark,
 )
-from symmdp.syntax import Vocabulary
+from symmdp.errors import InputError
+from symmdp.syntax import Vocabulary, parse
 from symmdp.syntax.brackets import outside_brackets
 
 REASONS = {"since", "because", "as", "using", "by", "from", "see", "cf"}
 CONDITIONAL = {"at", "for", "with", "when", "where", "if", "given"}
 CONDITIONAL |= {"taking", "setting", "substituting", "using"}
-BOUND = re.compile(r"(?:[-\d./]+ ?[<≤]=? ?)?(\w+) ?([=<>≤≥]).*?(?=[,:] |$| and )")
+CLAUSE_WORDS = {"and", "but", "so", "then", "hence", "thus", "while", "whereas"}
 
 
 class Part(NamedTuple):
@@ -27,13 +31,14 @@ class Part(NamedTuple):
 
     words: tuple[str, ...]
     text: str
+    opens: bool = False  # a clause
 
 
 def parts(row: str, vocabulary: Vocabulary) -> Iterator[Part]:
     """The stretches of a row that hold a relation. A reason given for an earlier one is left out."""
-    text = without_remark(without_margin(row, vocabulary), vocabulary)
+    text = without_remark(in_plain_logic(without_margin(row, vocabulary)), vocabulary)
     words: list[str] = []
-    found = False
+    found, opens = False, True
     for prose, chunks in runs(text, vocabulary):
         stretch = trimmed(" ".join(chunks), vocabulary)
         if prose or not RELATION.search(stretch):
@@ -41,12 +46,14 @@ def parts(row: str, vocabulary: Vocabulary) -> Iterator[Part]:
             continue
         setting = words[-1:] == ["using"] and re.fullmatch(r"(\w+) ?= ?[\d./]+", stretch)
         if not (found and REASONS.intersection(words)) or (setting and vocabulary.symbol(setting[1])):
-            yield Part(tuple(words), stretch)
-        words, found = [], True
+            yield Part(tuple(words), stretch, opens or bool(CLAUSE_WORDS.intersection(words[:1])))
+        words, found, opens = [], True, chunks[-1].endswith((".", ";"))
 
 
 def runs(text: str, vocabulary: Vocabulary) -> list[tuple[bool, list[str]]]:
     """The text as alternate runs of prose and of mathematics. A word next to an operator is mathematics."""
+    if again := re.match(r"(if|for|when|at|with) ", text, re.IGNORECASE):
+        text = re.sub(rf"(, [^,;]*[=<>≤≥≈][^,;]*), (?={again[1].lower()} [^,;]*, )", r"\1; ", text)
     chunks = [text[found.start() : found.end()] for found in re.finditer(r"\S+", outside_brackets(text))]
     beside = list(zip(["", *chunks], chunks, [*chunks[1:], ""], strict=False))
     prose = [
@@ -65,7 +72,7 @@ def runs(text: str, vocabulary: Vocabulary) -> list[tuple[bool, list[str]]]:
             and not before.endswith(OPERATOR)
             and not is_operator(after, chunk)
         ):
-            prose[i] = prose[i] or i == 0 or any(prose[max(0, i - 1) : i + 2])
+            prose[i] = prose[i] or i == 0 or any(prose[max(0, i - 1) : i + 2]) or starts_case(chunks, i)
     found: list[tuple[bool, list[str]]] = []
     for is_word, (before, chunk, _) in zip(prose, beside, strict=True):
         sentence_ended = re.search(r"[^.]\.$", before)
@@ -73,6 +80,12 @@ def runs(text: str, vocabulary: Vocabulary) -> list[tuple[bool, list[str]]]:
             found.append((is_word, []))
         found[-1][1].append(chunk)
     return found
+
+
+def starts_case(chunks: list[str], i: int) -> bool:
+    """Whether an `if` opens a clause, as the second does in "if a > 1, V = 2; if a < 1, V = 3"."""
+    is_repeated = chunks[i] == chunks[0].lower() and chunks[i - 1] == "and"
+    return chunks[i] in CONDITIONAL and (chunks[i - 1].endswith(";") or is_repeated)
 
 
 def is_operator(chunk: str, word: str) -> bool:
@@ -96,31 +109,35 @@ def trimmed(text: str, vocabulary: Vocabulary) -> str:
     return without_remark(text[start : tail.start() if tail and aside else None].strip(), vocabulary)
 
 
-def arrows(part: Part, vocabulary: Vocabulary, opens: bool) -> Iterator[Part]:
+def arrows(part: Part, vocabulary: Vocabulary) -> Iterator[Part]:
     """Each arrow starts a new statement, and so does the colon or comma after an opening condition."""
     outside, words, start = outside_brackets(part.text), part.words, 0
-    conditional = CONDITIONAL.intersection(words[-2:]) and end_of_conditions(outside, vocabulary, opens)
+    conditional = CONDITIONAL.intersection(words[-2:]) and end_of_conditions(part, vocabulary)
     cuts = [*ARROW.finditer(outside), *thin_arrows(outside), *([conditional] if conditional else [])]
     for found in sorted(cuts, key=re.Match.start):
         if text := part.text[start : found.start()].strip(" ,"):
-            yield Part(words, text)
+            yield Part(words, text, part.opens and not start)
         words, start = ("⇔" if found[0] in ("⇔", "<=>") else "⇒",), found.end()
     if text := part.text[start:].strip():
-        yield Part(words, text)
+        yield Part(words, text, part.opens and not start)
 
 
-def end_of_conditions(outside: str, vocabulary: Vocabulary, opens: bool) -> re.Match[str] | None:
+def end_of_conditions(part: Part, vocabulary: Vocabulary) -> re.Match[str] | None:
     """In "at a = 0.1, b = 0.2, V = 3" it is the second comma. But "if a > 1, b > 2" may claim something."""
-    for found in re.finditer(r"[,:] (?=.*[=<>≤≥≈])", outside):
-        bound = BOUND.match(outside, found.end())
-        concludes = bound and opens and bound[2] != "=" and bound.end() == len(outside)
-        if found[0] == ": " or not (bound and is_parameter(bound[1], vocabulary)) or concludes:
-            return found
+    cuts = list(re.finditer(r"(?:[,:;] (?:and )?| and )(?=.*[=<>≤≥≈])", outside_brackets(part.text)))
+    for cut, end in zip(cuts, [*(cut.start() for cut in cuts[1:]), None], strict=False):
+        x = None
+        with suppress(InputError):
+            x = None if vocabulary.general else parse(part.text[cut.end() : end], vocabulary)
+        if cut[0] in (" and ", "; "):
+            is_over = x is not None and has_quantity(x)
+        else:
+            is_over = (
+                x is None or cut[0] == ": " or not is_simple(x) or (part.opens and not end and is_range(x))
+            )
+        if is_over:
+            return cut
     return None
-
-
-def is_parameter(name: str, vocabulary: Vocabulary) -> bool:
-    return bool(vocabulary.symbol(name)) and not vocabulary.general
 
 
 def thin_arrows(outside: str) -> Iterator[re.Match[str]]:

@@ -130,7 +130,12 @@ def derived(mdp: MDP, text: str, ask: str | None) -> Check:
     read_as = {line.number: line for line in judge.read()}
     read_as |= {n: in_place_of(read_as.get(n, line), line) for n, (line, _) in lists.items()}
     every = sorted(read_as.values(), key=lambda line: line.number)
-    lines = checked(every, link_by_link(on_claim))
+
+    def on_line(line: Line) -> Iterator[Judgement]:
+        judge.work_under(line.assumed)  # which refuses assumptions that cannot hold
+        yield from link_by_link(on_claim)(line)
+
+    lines = checked(every, on_line)
     right = [x for x, verdict in judge.work.found.items() if verdict in ("correct", "rounded")]
     if not wanted:
         shown = [*map(unmarked, right)]

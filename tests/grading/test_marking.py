@@ -7,7 +7,7 @@ import pytest
 
 import symmdp as sm
 from symmdp.exams.grading.marking import mark_part, mark_scripts
-from symmdp.exams.keys import Expected, Part, Scheme, exact_text, key_of
+from symmdp.exams.keys import Expected, Part, Scheme, exact_text, key_of, read_keys
 from symmdp.syntax import parse, to_latex, to_text
 
 FULL, NONE, PERSON = 1, 0, None
@@ -337,3 +337,30 @@ def test_an_answer_may_be_pasted_from_sympy_or_a_spreadsheet(quantity, text, ver
 
 def test_a_person_is_told_why_an_answer_cannot_be_read(parts):
     assert "no symbol z" in mark_part(parts["1a"], "(95+52z)/(25-3z^2)").reason
+
+
+def test_words_that_reverse_an_answer_go_to_a_person(tmp_path):
+    rows = [("A", "x", "E", 1, 3), ("A", "y", "E", 1, "r")]
+    sm.convert(sm.MDP(rows, discount=1, parameters={"r": "r > 0"}, terminal=["E"]), tmp_path / "stop.yaml")
+    (tmp_path / "exam.yaml").write_text("""
+questions:
+  - model: stop.yaml
+    threshold: r
+    where: pi*(A) = x
+    marks: 2
+  - model: {discount: 1, parameters: {r: r > 0}, terminal: [E],
+            transitions: [[A, x, E, 1, 4], [A, y, E, 1, r]]}
+    error: Q*(A, x)
+    working: ["pi*(A) = x if r < 3", "Q*(A, x) = 5"]
+    marks: 2
+""")
+    folder = sm.exam(tmp_path / "exam.yaml", tmp_path / "exam", formats="text").folder
+    threshold, error = read_keys(folder)[1].parts
+    for text, marks in {
+        "π*(A) = x iff r ≤ 3": 2,
+        "π*(A) = y iff r ≤ 3": None,
+        "Q*(A, x) ≤ Q*(A, y) ⇔ r ≤ 3": None,
+    }.items():
+        assert mark_part(threshold, text).marks(threshold) == marks, text
+    for words, marks in {"line 2": 2, "line 1": 1, "not line 2": None, "line 2 is correct": None}.items():
+        assert mark_part(error, f"{words}; Q*(A, x) = 4").marks(error) == marks, words

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from symmdp.checking.choices import is_about_choice
 from symmdp.checking.expansion import Expansion
 from symmdp.checking.judge import Judge, vocabulary_of
 from symmdp.checking.lines import has_quantity, read_lines
@@ -117,6 +118,11 @@ def on_threshold(part: Part, expected: Expected, text: str, earlier: Sequence[Te
     ruling = together([replace(one(x), read=x) for x in solved or [last]])
     if ruling.verdict in CREDITED and not solved:
         return referred(f"it is right, but is not solved for {to_text(letter)}")
+    beside = (x for x, _ in given if not is_finished(x) and (not is_a(x, "=", "~") or is_about_choice(x)))
+    if ruling.verdict in ("correct", "rounded") and any(
+        judge.verdict_on(x, 1).verdict == "wrong" for x in beside
+    ):
+        return referred("its solutions are right, but it also states a condition that has others")
     if ruling.verdict == "wrong" and len(set(solved)) > 1:
         return referred("it is not clear how its several conditions go together")
     return ruling

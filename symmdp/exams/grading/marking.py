@@ -35,6 +35,7 @@ MAX_LINES = 500
 UNTRACED = {
     **dict.fromkeys(("trajectories", "distribution", "Pr"), {"distribution", "Pr", "b", "V", "J", "Var"}),
     **dict.fromkeys(("b", "vectors"), {"J", "Pr"}),
+    **dict.fromkeys(("stationary", "gain"), {"bias"}),
     **dict.fromkeys(("threshold", "switch"), {"threshold", "switch"}),
 }
 MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
@@ -47,6 +48,11 @@ THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d,])")
 LINE_NUMBER = re.compile(
     r"\b(?:line|step)(?: (?:number|no\.?|is))*\W{0,3}(\d+)\)?|\b(\d+)(?:st|nd|rd|th) (?:line|step)"
     r"|^\(?(\d+)\)?(?=\s*(?:[;:\n]|, |$))",
+    re.IGNORECASE,
+)
+NOT_THE_ERROR = re.compile(
+    r"\b(?:not|\w+n't|no(?!\.? ?\d)|never|maybe|perhaps|after|before|until|above|below|next|last"
+    r"|fine|ok|valid|holds|(?:correct|right|true)(?! (?:value|answer)))\b",
     re.IGNORECASE,
 )
 SEVERAL_LINES = re.compile(rf"(?:{LINE_NUMBER.pattern}) *(?:or\b|(?:and|to|[&/-]) *\d)", re.IGNORECASE)
@@ -224,6 +230,9 @@ def on_error(part: Part, text: str) -> list[Ruling]:
     numbers = {int(next(filter(None, found.groups()))) for found in LINE_NUMBER.finditer(text)}
     if len(numbers) != 1 or SEVERAL_LINES.search(text):
         raise Unclear("it is not clear which one line it names")
+    for clause in filter(LINE_NUMBER.search, re.split(r"[;:\n]|[.,] ", text)):
+        if word := NOT_THE_ERROR.search(clause):
+            raise Unclear(f"the word “{word[0]}” may change what it says")
     line, value = term(numbers.pop()), replace(part, kind="ask", answers=part.answers[1:])
     ruling = Ruling("correct" if line == part.answers[0].exact else "wrong", read=equation(LINE, line))
     pieces = [
