@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from symmdp.checking.chains import is_simple
 from symmdp.checking.remarks import RELATION
 from symmdp.errors import InputError
 from symmdp.syntax.term import TRUE, Term, free_symbols
@@ -13,10 +14,30 @@ CONNECTIVE = re.compile(
     r"|(?P<if>whenever|provided(?: that)?|(?:as|so) long as)"
     r"|only (?:if|when|for)|unless|except(?: (?:if|when|for|at))?)\b(?= [^.;]*[=<>≤≥≠])"
 )
+STABLE = re.compile(r"(?:^|\bis )stable$")
 SETTINGS = r"\w+ ?= ?[-\d./]*\d(?:(?:,| and) \w+ ?= ?[-\d./]*\d)*"
 INTERRUPTED = re.compile(
     rf"(?<=\)) ((?:at|for|with|when) {SETTINGS}),? (?:is|equals|(?=[=≈])) ?([=≈]? ?[-\d(].*)"
 )
+
+FIXING = {"substitute", "plug", "plugging", "here", "case", "consider", "discount"}  # before a lone γ = 1/2
+SUPPOSING = {"when", "whenever", "if", "iff", "unless", "provided"}
+DISOWNING = {"reject", "discard"}
+LEADING_IN = {
+    "have",
+    "get",
+    "obtain",
+    "find",
+    "gives",
+    "yields",
+    "becomes",
+    "become",
+    "then",
+    "is",
+    "are",
+    "that",
+}
+LEADING_IN |= {"follows", "throughout", "on", "now", "below"}
 
 
 class Condition(NamedTuple):
@@ -32,7 +53,7 @@ def in_plain_logic(text: str) -> str:
     """
 
     def said(found: re.Match[str]) -> str:
-        if not RELATION.search(text, 0, found.start()):
+        if not (RELATION.search(text, 0, found.start()) or STABLE.search(text, 0, found.start())):
             return found[0]
         if not found.lastgroup:
             raise InputError(f"the words “{found[0].strip(', ')}” are not read; say it with if, or with ⇔")
@@ -44,6 +65,18 @@ def in_plain_logic(text: str) -> str:
         return f" {'= ' * (found[2][0] not in '=≈')}{found[2]} {found[1]}"
 
     return CONNECTIVE.sub(said, text := INTERRUPTED.sub(reordered, text))
+
+
+def is_heading(row: str) -> bool:
+    """Whether a condition leads in to later lines, unlike that of "At γ = 1 the sum diverges"."""
+    after = re.findall(r"(?<![\\\w])[A-Za-z]{2,}", RELATION.split(row)[-1])
+    return len(after) < 2 or after[-1] in LEADING_IN or row.rstrip(" $}").endswith((":", ","))
+
+
+def is_mentioned(words: Sequence[str], x: Term) -> bool:
+    """Whether a sentence's one relation is not claimed, as in "It is finite when |k| < 1"."""
+    is_in_a_sentence = len(words) > 2 and (words[-1] in SUPPOSING or is_simple(x))
+    return is_in_a_sentence or bool(DISOWNING.intersection(words))
 
 
 def governing(items: Sequence[Condition | None]) -> list[tuple[Term, ...]]:

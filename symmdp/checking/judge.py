@@ -8,12 +8,13 @@ from itertools import islice, product
 from symmdp.algebra import evaluate, variables
 from symmdp.checking import choices
 from symmdp.checking.assumptions import assuming
+from symmdp.checking.claims import Claim, Line
 from symmdp.checking.control import about_entries
 from symmdp.checking.dots import dots_summed
 from symmdp.checking.equations import model_equations
 from symmdp.checking.expansion import Expansion, labelling
 from symmdp.checking.following import Work, rearranges
-from symmdp.checking.lines import Claim, Line, read_lines
+from symmdp.checking.lines import read_lines
 from symmdp.checking.own_policies import OwnPolicies
 from symmdp.checking.rounding import exactly, oriented
 from symmdp.checking.statement import verdict_on

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import reduce
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from symmdp.checking.abbreviations import Abbreviations
 from symmdp.checking.chains import LINKS, chains, composed, from_first, has_quantity, is_range, is_simple
-from symmdp.checking.conditions import Condition, governing, superseded
+from symmdp.checking.claims import Claim, Line, shown
+from symmdp.checking.conditions import FIXING, Condition, governing, is_heading, is_mentioned, superseded
 from symmdp.checking.page import VALUE, Row, rows, sub_rows
 from symmdp.checking.prose import CONDITIONAL, Part, arrows, parts
 from symmdp.checking.reasons import is_definite, reasons
@@ -34,28 +34,7 @@ SETTING = {"let", "take", "set", "put", "choose", "pick"}
 NAMING = {*SETTING, "define", "write", "denote", "call", "where"}
 PLACING = {("at",), ("for",), ("with",), ("when",), ("if",)}  # after a statement, these lead to its condition
 LATER_CASE = re.compile(r"\belse if\b|^[^{]*\botherwise\W*$|^\W*Otherwise\b")
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One link of a chain, and what the chain then says about its first expression."""
-
-    link: Term
-    about_first: Term
-    given: tuple[Term, ...] = ()  # the assumptions in force, and the line's own conditions
-    statement: int = 0  # which of the line's statements it is part of
-
-
-@dataclass(frozen=True)
-class Line:
-    """A line that holds mathematics. One that only assumes or abbreviates has no claims."""
-
-    number: int
-    text: str
-    read: Term | None = None  # as it was read; in the claims, abbreviations are written out
-    claims: tuple[Claim, ...] = ()
-    fault: str = ""  # why it cannot be read
-    assumed: tuple[Term, ...] = ()  # from here on, if this line adds to that
+Stated = tuple[Term, str]  # a statement, and the relation of the chain that it continues
 
 
 def read_lines(
@@ -97,12 +76,30 @@ class Reader:
         if equivalence := self.equivalence(found):
             return Line(row.number, row.text, equivalence, tuple(self.claims(equivalence, "", (), 0)))
         definitions, stated, items = self.classified(found)
-        items = [*(Condition(x, True) for x in premise), *items]
-        conditions, each = [x.term for x in items if x], governing(items)
-        is_lasting = (ASSUMING | SETTING).intersection(found[0].words[-3:])
-        in_passing = len(found[0].words) > 3 or any("(" in word for word in found[0].words)
+        words, is_lasting = found[0].words, bool((ASSUMING | SETTING).intersection(found[0].words[-3:]))
+        if len(found) == len(stated) == 1 and not (self.conditions or self.names.vocabulary.general):
+            x = self.names.written_out(stated[0][0])
+            if FIXING.intersection(words) and is_simple(x):
+                stated, items, is_lasting = [], [Condition(x, True)], True
+            elif is_mentioned(words, x):
+                return None
+        in_passing = len(words) > 3 or any("(" in word for word in words) or not is_heading(row.text)
         if not (stated or definitions or is_lasting) and in_passing:
-            return None  # a sentence that only mentions a value
+            return None
+        if "general" in words and not self.names.vocabulary.general:
+            self.assumptions = ()
+        items = [*(Condition(x, True) for x in premise), *items]
+        return self.with_claims(row, definitions, stated, items, is_lasting)
+
+    def with_claims(
+        self,
+        row: Row,
+        definitions: list[Term],
+        stated: list[Stated],
+        items: list[Condition | None],
+        is_lasting: bool,
+    ) -> Line:
+        conditions, each = [x.term for x in items if x], governing(items)
         if assumes := (is_lasting and len(set(each)) < 2) or not stated:
             self.assumptions = superseded(self.assumptions, [*map(self.names.written_out, conditions)])
             definitions, each = [*conditions, *definitions], [()] * len(stated)
@@ -132,12 +129,10 @@ class Reader:
             raise InputError("start a new line for what holds otherwise")
         return [piece for part in found for piece in arrows(part, self.names.vocabulary)]
 
-    def classified(
-        self, found: list[Part]
-    ) -> tuple[list[Term], list[tuple[Term, str]], list[Condition | None]]:
+    def classified(self, found: list[Part]) -> tuple[list[Term], list[Stated], list[Condition | None]]:
         """A line's abbreviations, its statements with the relations they continue, and their order."""
         definitions: list[Term] = []
-        stated: list[tuple[Term, str]] = []
+        stated: list[Stated] = []
         items: list[Condition | None] = []
         for part, after in pairwise([*found, Part((), "")]):
             if (NAMING.intersection(part.words) or ":=" in part.text) and (
@@ -233,14 +228,6 @@ class Reader:
         for i, chain in enumerate(chains(x)):
             for link, whole in zip(chain, from_first(chain, "=" if i else so_far or "="), strict=True):
                 yield Claim(whole if link is chain[0] else link, whole, given, place)
-
-
-def shown(settings: list[Term], said: list[tuple[Term, tuple[Term, ...]]]) -> Term:
-    """A line as one term, in which statements with the same conditions stand together."""
-    groups = ((given, joined("and", (x for x, _ in own))) for given, own in groupby(said, lambda x: x[1]))
-    return joined(
-        "and", [*settings, *(apply("=>", joined("and", given), x) if given else x for given, x in groups)]
-    )
 
 
 def one_reading(text: str, vocabulary: Vocabulary) -> Term:

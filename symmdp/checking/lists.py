@@ -8,8 +8,8 @@ from itertools import product
 
 from symmdp.algebra import to_term
 from symmdp.answers.extensions.listings import CHOICES, Listing
+from symmdp.checking.claims import Claim, Line
 from symmdp.checking.expansion import Expansion
-from symmdp.checking.lines import Claim, Line
 from symmdp.checking.rounding import to_the_decimals
 from symmdp.checking.truth import Setting
 from symmdp.checking.typed_lists import HEADINGS, read_list

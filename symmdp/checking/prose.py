@@ -22,7 +22,7 @@ from symmdp.syntax.brackets import outside_brackets
 
 REASONS = {"since", "because", "as", "using", "by", "from", "see", "cf"}
 CONDITIONAL = {"at", "for", "with", "when", "where", "if", "given"}
-CONDITIONAL |= {"taking", "setting", "substituting", "using"}
+CONDITIONAL |= {"taking", "setting", "substituting", "using", "from"}
 CLAUSE_WORDS = {"and", "but", "so", "then", "hence", "thus", "while", "whereas"}
 
 
@@ -44,6 +44,8 @@ def parts(row: str, vocabulary: Vocabulary) -> Iterator[Part]:
         if prose or not RELATION.search(stretch):
             words += (chunk.strip(",.:;").lower() for chunk in chunks)
             continue
+        if "roots" in words:
+            stretch = stretch.replace(" and ", " or ")
         setting = words[-1:] == ["using"] and re.fullmatch(r"(\w+) ?= ?[\d./]+", stretch)
         if not (found and REASONS.intersection(words)) or (setting and vocabulary.symbol(setting[1])):
             yield Part(tuple(words), stretch, opens or bool(CLAUSE_WORDS.intersection(words[:1])))

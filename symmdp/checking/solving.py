@@ -1,15 +1,17 @@
 """Checking the solving of an inequality: each line must have the same solutions as the one to be solved."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
 
 from symmdp.algebra import to_term
 from symmdp.algebra.conditions import MIRRORED
 from symmdp.checking.chains import has_quantity, is_simple
+from symmdp.checking.claims import Claim, Line
 from symmdp.checking.judge import Judge, statements, vocabulary_of
-from symmdp.checking.lines import Claim
 from symmdp.checking.mistakes import MISTAKES
 from symmdp.checking.repairs import turned, variants
 from symmdp.checking.rounding import exactly, tolerance
@@ -17,8 +19,11 @@ from symmdp.checking.verdicts import Judgement, Undecided, gravest
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.syntax import parse
+from symmdp.syntax.brackets import outside_brackets
 from symmdp.syntax.grammar import is_statement
 from symmdp.syntax.term import (
+    Name,
+    Quantity,
     Sym,
     Term,
     Words,
@@ -28,10 +33,12 @@ from symmdp.syntax.term import (
     is_a,
     joined,
     operands,
+    substitute,
     subterms,
 )
 
 RECENT = 6  # the latest wrong lines that a line may follow from
+RIVAL = "It has other solutions, but may be about another action, or about a tie."
 OTHER_BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
 
@@ -49,6 +56,10 @@ class SolvingJudge:
             raise InputError(f"cannot solve {condition}: {error}") from None
         self.wrong: list[tuple[Term, int]] = []
         self.solved = False
+        named = [
+            x.text for x in subterms(self.stated) if isinstance(x, Name) and x.text in mdp.vocabulary.actions
+        ]
+        self.rivals = set(mdp.vocabulary.actions) - set(named[:1])
 
     def written_out(self, x: Term) -> Term:
         return joined("and", map(exactly, statements(self.plain.spelt(x), self.setting.mdp)))
@@ -58,6 +69,21 @@ class SolvingJudge:
             raise Undecided("its solutions could not be compared within the limits")
         return holds
 
+    def on_line(self, line: Line) -> Iterator[Judgement]:
+        """Beside another statement, one that always holds is a reason, as in "Since γ ≥ 0, γ > 1/2"."""
+        each = [list(claims) for _, claims in groupby(line.claims, lambda claim: claim.statement)]
+        always = [x for x in each if each[1:] and self.setting.decide(self.written_out(links(x)))]
+        for claims in [x for x in each if x not in always] or each:
+            judgement = self.judge(claims, line.number)
+            yield Judgement("undecided", (RIVAL,)) if self.is_about_a_rival(line, judgement) else judgement
+
+    def is_about_a_rival(self, line: Line, judgement: Judgement) -> bool:
+        """Whether a sentence may say where another action is the best, or where the two tie."""
+        words = set(re.findall(r"\w+", outside_brackets(line.text).lower()))
+        is_flipped = judgement.mistake == MISTAKES["flipped-inequality"] or not re.search("[<>≤≥]", line.text)
+        subjects = {"tie", "tied", "equal", "indifferent", "threshold", *map(str.lower, self.rivals)}
+        return judgement.verdict == "wrong" and is_flipped and bool(words & subjects)
+
     def judge(self, claims: list[Claim], number: int) -> Judgement:
         """One statement's claims together. Arithmetic on the side, as 1/√10 ≈ 0.316, is judged as ever."""
         aside = [
@@ -65,7 +91,7 @@ class SolvingJudge:
             for claim in claims
             if len(claims) > 1 and not free_symbols(claim.link) and not has_quantity(claim.link)
         ]
-        stated = joined("and", (claim.link for claim in claims if claim not in aside))
+        stated = links(claim for claim in claims if claim not in aside)
         return gravest(
             [self.verdict_on(stated, number), *(self.plain.judge(claim, number) for claim in aside)]
         )
@@ -75,7 +101,7 @@ class SolvingJudge:
         if self.same(x, self.condition):
             self.solved |= all(map(is_solved, operands(stated, "or")))
             return Judgement("correct")
-        if is_a(stated, "=") and has_quantity(stated) and self.setting.decide(x):
+        if all(is_a(link, "=") for link in operands(stated, "and")) and self.setting.decide(x):
             return Judgement("correct", ("It is a true value, and no condition.",))
         if self.is_rounded(stated, x, self.condition):
             self.solved = True
@@ -86,6 +112,8 @@ class SolvingJudge:
                     "follows", (f"It has other solutions than it should, but the same as line {line}.",)
                 )
         self.wrong.append((x, number))
+        if is_a(x, "=") and isinstance(x.args[0], Quantity) and not has_quantity(x.args[1]):
+            self.wrong.append((substitute(self.condition, {x.args[0]: x.args[1]}), number))
         judgement = Judgement("wrong", counterexample=self.counterexample(x))
         for name, table in (("flipped-inequality", MIRRORED), ("wrong-boundary", OTHER_BOUNDARY)):
             for repaired in variants(stated, partial(turned, table)):
@@ -113,6 +141,10 @@ class SolvingJudge:
                     "and", (equation(Sym(name), to_term(value)) for name, value in point.items())
                 ), words
         return ("The two differ at an irrational point.",)
+
+
+def links(claims: Iterable[Claim]) -> Term:
+    return joined("and", (claim.link for claim in claims))
 
 
 def is_solved(x: Term) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from importlib import import_module
-from itertools import groupby
 
 from symmdp.answers.topics import entries, is_whole, read
+from symmdp.checking.claims import Claim, Line
 from symmdp.checking.expansion import Expansion, unmarked
 from symmdp.checking.judge import Judge, spare_letters, vocabulary_of
-from symmdp.checking.lines import Claim, Line, read_lines
+from symmdp.checking.lines import read_lines
 from symmdp.checking.lists import in_place_of, list_lines, on_list
 from symmdp.checking.report import Check, CheckedLine
 from symmdp.checking.solving import SolvingJudge
@@ -168,13 +168,6 @@ def asked_for(mdp: MDP, x: Quantity) -> list[Quantity]:
 
 def solved(mdp: MDP, text: str, condition: str) -> Check:
     judge = SolvingJudge(mdp, condition)
-
-    def by_statement(line: Line) -> Iterator[Judgement]:
-        return (
-            judge.judge(list(claims), line.number)
-            for _, claims in groupby(line.claims, lambda claim: claim.statement)
-        )
-
-    lines = checked(read_lines(text, vocabulary_of(mdp), spare_letters(mdp), conditions=True), by_statement)
+    lines = checked(read_lines(text, vocabulary_of(mdp), spare_letters(mdp), conditions=True), judge.on_line)
     ending = ": the working solves it." if judge.solved else ": the working does not arrive at its solutions."
     return Check(lines, judge.solved, ("To solve ", judge.stated, ending), mdp.notation)

@@ -37,14 +37,24 @@ def events(text: str, vocabulary: Vocabulary, read: Read) -> tuple[Term, ...]:
         found = [*_items(before, vocabulary, read), _about_return(future, vocabulary, read)]
     else:
         found = _items([*before, *map(str.strip, split(future, ",;"))], vocabulary, read)
-    has_seen = before and found[len(before) - 1].children[:1] == (Name("o"),)
-    if has_seen and _labelled(future.strip(), sorts_after("o"), vocabulary) == "s":
-        state, seen = future.strip(), past[0].strip()
-        raise InputError(
-            f"Pr({text}) has two readings: write b({state} | …) for the belief now, "
-            f"or Pr(s = {state} | {seen}) for the next state"
-        )
+    if past:
+        _require_one_reading(future.strip(), past[0].strip(), found[: len(before)], vocabulary)
     return (*found[len(before) :], GIVEN, *found[: len(before)]) if past else tuple(found)
+
+
+def _require_one_reading(asked: str, given: str, items: list[Term], vocabulary: Vocabulary) -> None:
+    """A lone name after the evidence may be meant as its cause, as in Bayes' rule, or as what comes next."""
+    sort, last = _labelled(asked, sorts_after("o"), vocabulary), items[-1].children[:1]
+    if sort == "s" and last == (Name("o"),):
+        cause = f"b({asked} | …) for the belief now"
+    elif sort in ("s", "a") and last == (Name("r"),) and not any(isinstance(x, Name) for x in items):
+        cause = f"Pr({asked}, {given})/Pr({given}) for the cause"
+    else:
+        return
+    raise InputError(
+        f"Pr({asked} | {given}) has two readings: write {cause}, "
+        f"or Pr({sort} = {asked} | {given}) for what comes next"
+    )
 
 
 def _about_return(text: str, vocabulary: Vocabulary, read: Read) -> Term:

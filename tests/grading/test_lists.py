@@ -205,7 +205,7 @@ def test_the_stationary_distribution_in_its_usual_notation(tmp_path):
     (part,) = read_keys(write(tmp_path, exam))[1].parts
     assert mark_part(part, "π(1L) = π(2R) = 1/3, π(1R) = π(2L) = 1/6").marks(part) == 4
     swapped = mark_part(part, "π(1L) = π(1R) = 1/3, π(2R) = π(2L) = 1/6").rulings
-    assert sorted(each.verdict for each in swapped) == ["correct", "correct", "follows", "wrong"]
+    assert sorted(each.verdict for each in swapped) == ["correct", "correct", "wrong", "wrong"]
 
 
 def test_states_that_are_pairs_can_label_answers(tmp_path):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from symmdp.checking.claims import Claim
 from symmdp.checking.general.dots import summed
 from symmdp.checking.general.language import CONSTANTS, GAMMA
 from symmdp.checking.general.reading import Reading, readings
@@ -12,7 +13,6 @@ from symmdp.checking.general.refutation import refuted
 from symmdp.checking.general.slips import repairs
 from symmdp.checking.general.theory import RETURNS
 from symmdp.checking.general.worlds import Evaluation, Point
-from symmdp.checking.lines import Claim
 from symmdp.checking.rounding import exactly, tolerance
 from symmdp.checking.verdicts import Judgement, Undecided
 from symmdp.errors import InputError

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from symmdp.checking.chains import has_quantity
 from symmdp.checking.choices import is_about_choice
 from symmdp.checking.expansion import Expansion
 from symmdp.checking.judge import Judge, vocabulary_of
-from symmdp.checking.lines import has_quantity, read_lines
+from symmdp.checking.lines import read_lines
 from symmdp.checking.page import rows
 from symmdp.checking.remarks import RELATION
 from symmdp.checking.solving import SolvingJudge, is_solved

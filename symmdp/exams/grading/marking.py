@@ -44,6 +44,7 @@ DATE = re.compile(
     rf"|{MONTH}\W\d+)(?:[ T]\d\d?:[\d:]+)?",
     re.IGNORECASE,
 )
+OTHER_SIGN = re.compile(r"\bu\S* ?= ?[-−] ?[Kk]")
 THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d,])")
 LINE_NUMBER = re.compile(
     r"\b(?:line|step)(?: (?:number|no\.?|is))*\W{0,3}(\d+)\)?|\b(\d+)(?:st|nd|rd|th) (?:line|step)"
@@ -144,6 +145,8 @@ def mark_part(part: Part, text: str, earlier: Sequence[Term] = ()) -> Marking:
     except Exception as error:  # one student's text must not stop the marking of a class
         return for_a_person(f"it could not be judged ({type(error).__name__})")
     marking = Marking(tuple(found))
+    if marking.misleads and isinstance(part.model, LinearQuadratic) and OTHER_SIGN.search(text):
+        return for_a_person("it takes u = −Kx, where the paper has u = Kx")
     if (grouped := THOUSANDS.search(text)) and any(each.verdict == "wrong" for each in found):
         other = mark_part(part, THOUSANDS.sub(lambda x: x[0].replace(",", ""), text), earlier)
         if (other.marks(part) or 0) > (marking.marks(part) or 0):
@@ -187,11 +190,13 @@ def in_order(part: Part, text: str) -> str:
 
 
 def by_subject(part: Part, text: str, earlier: Sequence[Term]) -> list[Ruling]:
-    """Each answer may follow from those that the student wrote above it."""
+    """Each answer may follow from those above it. Not so a share of time, or any guess would earn marks."""
     expected = {each.subject: each for each in part.answers}
     found: dict[Term, Ruling] = {}
     for subject, given in statements_about(part.model, list(expected), text).items():
-        rule = partial(on_quantity, part, expected[subject], earlier=[*earlier, *carried(found.values())])
+        is_share = isinstance(subject, Quantity) and subject.kind == "stationary"
+        above = () if is_share else carried(found.values())
+        rule = partial(on_quantity, part, expected[subject], earlier=[*earlier, *above])
         found[subject] = on_final(rule, part, expected[subject], given)
     return [found.get(subject, Ruling("blank")) for subject in expected]
 

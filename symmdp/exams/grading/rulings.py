@@ -9,9 +9,9 @@ from fractions import Fraction
 from typing import Literal
 
 from symmdp.checking import Judgement, Mistake
+from symmdp.checking.claims import Claim, Line
 from symmdp.checking.expansion import DYNAMICS, Expansion
 from symmdp.checking.judge import Judge, statements
-from symmdp.checking.lines import Claim, Line
 from symmdp.checking.report import prose
 from symmdp.checking.rounding import exactly, to_the_decimals
 from symmdp.checking.truth import Setting, is_unknown

@@ -11,10 +11,12 @@ from dataclasses import replace
 from functools import partial
 
 from symmdp.checking import choices
+from symmdp.checking.chains import has_quantity
+from symmdp.checking.claims import Claim
 from symmdp.checking.control import about_entries
 from symmdp.checking.expansion import Expansion
 from symmdp.checking.judge import vocabulary_of
-from symmdp.checking.lines import Claim, has_quantity, read_lines
+from symmdp.checking.lines import read_lines
 from symmdp.checking.page import rows
 from symmdp.checking.remarks import RELATION
 from symmdp.checking.truth import Setting
