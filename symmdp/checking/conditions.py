@@ -23,21 +23,8 @@ INTERRUPTED = re.compile(
 FIXING = {"substitute", "plug", "plugging", "here", "case", "consider", "discount"}  # before a lone γ = 1/2
 SUPPOSING = {"when", "whenever", "if", "iff", "unless", "provided"}
 DISOWNING = {"reject", "discard"}
-LEADING_IN = {
-    "have",
-    "get",
-    "obtain",
-    "find",
-    "gives",
-    "yields",
-    "becomes",
-    "become",
-    "then",
-    "is",
-    "are",
-    "that",
-}
-LEADING_IN |= {"follows", "throughout", "on", "now", "below"}
+LEADING_IN = {"have", "get", "obtain", "find", "gives", "yields", "becomes", "become", "is", "are"}
+LEADING_IN |= {"then", "that", "follows", "throughout", "on", "now", "below"}
 
 
 class Condition(NamedTuple):

@@ -76,10 +76,12 @@ class Reader:
         if equivalence := self.equivalence(found):
             return Line(row.number, row.text, equivalence, tuple(self.claims(equivalence, "", (), 0)))
         definitions, stated, items = self.classified(found)
-        words, is_lasting = found[0].words, bool((ASSUMING | SETTING).intersection(found[0].words[-3:]))
+        words = found[0].words
+        sets_clock = bool(words) and found[0].text.startswith("Λ =") and not self.names.vocabulary.general
+        is_lasting = sets_clock or bool((ASSUMING | SETTING).intersection(words[-3:]))
         if len(found) == len(stated) == 1 and not (self.conditions or self.names.vocabulary.general):
             x = self.names.written_out(stated[0][0])
-            if FIXING.intersection(words) and is_simple(x):
+            if (sets_clock or FIXING.intersection(words)) and is_simple(x):
                 stated, items, is_lasting = [], [Condition(x, True)], True
             elif is_mentioned(words, x):
                 return None

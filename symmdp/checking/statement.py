@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from symmdp.algebra import Rational, to_term
 from symmdp.algebra.textbook import rounded
+from symmdp.checking.chains import is_simple
 from symmdp.checking.diagnosis import diagnose
 from symmdp.checking.equations import model_equations
 from symmdp.checking.expansion import unmarked
@@ -33,6 +34,8 @@ from symmdp.syntax.term import (
     subterms,
 )
 
+AS_AN_IDENTITY = "It is judged for all values. Assume it by “let”, or solve for it by the option solving."
+
 
 def verdict_on(statement: Term, about_first: Term, work: Work) -> Judgement:
     setting = work.setting
@@ -56,7 +59,10 @@ def verdict_on(statement: Term, about_first: Term, work: Work) -> Judgement:
         return Judgement("follows", (f"It is false, but follows from {lines(facts)}.",))
     mistake, repaired = diagnose(about_first, work) or (None, None)
     shown = counterexample(exactly(statement), setting)
-    return Judgement("wrong", (), mistake, shown, repaired and unmarked(repaired))
+    is_condition = is_simple(statement) and not all(map(free_symbols, statement.children))
+    return Judgement(
+        "wrong", (AS_AN_IDENTITY,) * is_condition, mistake, shown, repaired and unmarked(repaired)
+    )
 
 
 def regains(about_first: Term, work: Work) -> bool:
