@@ -63,7 +63,7 @@ def is_heading(row: str) -> bool:
 def is_mentioned(words: Sequence[str], x: Term) -> bool:
     """Whether a sentence's one relation is not claimed, as in "It is finite when |k| < 1"."""
     is_in_a_sentence = len(words) > 2 and (words[-1] in SUPPOSING or is_simple(x))
-    return is_in_a_sentence or bool(DISOWNING.intersection(words))
+    return is_in_a_sentence or bool(DISOWNING.intersection(words[-1:]))
 
 
 def governing(items: Sequence[Condition | None]) -> list[tuple[Term, ...]]:

@@ -33,6 +33,7 @@ ASSUMING = {"assume", "assuming", "suppose"}
 SETTING = {"let", "take", "set", "put", "choose", "pick"}
 NAMING = {*SETTING, "define", "write", "denote", "call", "where"}
 PLACING = {("at",), ("for",), ("with",), ("when",), ("if",)}  # after a statement, these lead to its condition
+IN_GENERAL = {("in", "general"), ("for", "general")}  # which end the assumptions
 LATER_CASE = re.compile(r"\belse if\b|^[^{]*\botherwise\W*$|^\W*Otherwise\b")
 Stated = tuple[Term, str]  # a statement, and the relation of the chain that it continues
 
@@ -88,7 +89,7 @@ class Reader:
         in_passing = len(words) > 3 or any("(" in word for word in words) or not is_heading(row.text)
         if not (stated or definitions or is_lasting) and in_passing:
             return None
-        if "general" in words and not self.names.vocabulary.general:
+        if IN_GENERAL.intersection(pairwise(words)) and not self.names.vocabulary.general:
             self.assumptions = ()
         items = [*(Condition(x, True) for x in premise), *items]
         return self.with_claims(row, definitions, stated, items, is_lasting)

@@ -23,6 +23,7 @@ from symmdp.syntax.brackets import outside_brackets
 REASONS = {"since", "because", "as", "using", "by", "from", "see", "cf"}
 CONDITIONAL = {"at", "for", "with", "when", "where", "if", "given"}
 CONDITIONAL |= {"taking", "setting", "substituting", "using", "from"}
+TWO_ROOTS = re.compile(r"(\S+) ?[=≈][^=]* and \1 ?[=≈][^=]*")
 CLAUSE_WORDS = {"and", "but", "so", "then", "hence", "thus", "while", "whereas"}
 
 
@@ -44,7 +45,7 @@ def parts(row: str, vocabulary: Vocabulary) -> Iterator[Part]:
         if prose or not RELATION.search(stretch):
             words += (chunk.strip(",.:;").lower() for chunk in chunks)
             continue
-        if "roots" in words:
+        if "roots" in words and TWO_ROOTS.fullmatch(stretch):
             stretch = stretch.replace(" and ", " or ")
         setting = words[-1:] == ["using"] and re.fullmatch(r"(\w+) ?= ?[\d./]+", stretch)
         if not (found and REASONS.intersection(words)) or (setting and vocabulary.symbol(setting[1])):
