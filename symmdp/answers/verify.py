@@ -1,14 +1,14 @@
 """Checking a saved proof, or saved answers, from the file alone. No stored verdict is read."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from inspect import signature
 from itertools import zip_longest
 from typing import Any
 
 from symmdp.answers.extensions.control import control
-from symmdp.answers.extensions.listings import ANALYSES
+from symmdp.answers.extensions.listings import ANALYSES, analysis
 from symmdp.answers.topics import answer, is_whole, read
 from symmdp.display import Display
 from symmdp.errors import InputError, LimitError, located, within
@@ -131,7 +131,8 @@ def _analysis(mdp: MDP, data: dict[str, Any]) -> tuple[Term, Finding]:
     asked = data["analysis"]
     if (topic := saved_field(asked, "topic", str, "the analysis")) not in TOPICS:
         raise InputError(f"there is no topic {quoted(topic)}; there is {', '.join(TOPICS)}")
-    run, options = TOPICS[topic], {key: x for key, x in asked.items() if key != "topic"}
+    run = control if topic == "control" else analysis(topic)
+    options = {key: x for key, x in asked.items() if key != "topic"}
     for key, x in options.items():
         if key not in signature(run).parameters or type(x) is not OPTIONS.get(key):
             raise InputError(f"the topic {topic} cannot take {quoted(x)} for {quoted(key)}")
@@ -195,7 +196,7 @@ def _is_finite(mdp: MDP, quantity: Quantity) -> bool:
 
 
 CHECKS = {"answers": _answers, "equations": _equations}
-TOPICS: dict[str, Callable[..., Any]] = ANALYSES | {"control": control}
+TOPICS = (*ANALYSES, "control")
 OPTIONS = {"policy": str, "horizon": int, "start": str}
 
 

@@ -144,10 +144,8 @@ class Reader:
                 definitions += new
                 self.remember(new[-1], "")
                 continue
-            continued, chain = (
-                bool(RELATION.match(part.text)),
-                (self.first, self.last, self.relation, self.given),
-            )
+            continued = bool(RELATION.match(part.text))
+            chain = self.first, self.last, self.relation, self.given  # which a condition leaves as it was
             x = self.continuation(part.text) if continued else self.statement(part.text)
             if not continued and self.is_supposed(self.names.written_out(x), part, after, bool(stated)):
                 items.append(Condition(x, part.opens or any(y and y.opens for y in items[-1:])))

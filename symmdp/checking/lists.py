@@ -63,15 +63,17 @@ def ways_to_write(path: Term, mdp: MDP) -> Iterator[list[tuple[str, Term]]]:
 
 def steps(path: list[tuple[str, Term]], typed: tuple[Term, ...], mdp: MDP) -> Pairs | None:
     """Each reward with the one that was typed, if the states and the actions are the same."""
+    if len(path) != len(typed):
+        return None
     rewards = []
     with suppress(InputError):
-        for (sort, x), item in zip(path, typed, strict=True) if len(path) == len(typed) else ():
+        for (sort, x), item in zip(path, typed, strict=True):
             assert isinstance(item, Name)
             if sort == "r":
                 rewards.append((x, parse(item.text, mdp.vocabulary)))
             elif x != Name(str(mdp.vocabulary.labels[sort].find(item.text))):
                 return None
-        return rewards if len(path) == len(typed) else None
+        return rewards
     return None
 
 

@@ -107,7 +107,9 @@ def analyse(
     start
         The state that trajectories start in.
     """
-    run = getattr(sm, {"markov": "markov_test", "vectors": "alpha_vectors"}.get(topic, topic))
+    from symmdp.answers.extensions.listings import analysis
+
+    run = analysis(topic)
     given = _applying(run, topic, policy=policy, horizon=horizon, start=start)
     mdp = open_model(model, at)
     with located(file=model):

@@ -94,12 +94,13 @@ def _tables(mdp: MDP, number: Callable[[Any], str]) -> dict[str, Any]:
 
 def _rates(mdp: MDP, clock: Clock, number: Callable[[Any], str]) -> dict[str, Any]:
     """The keys of continuous time, in place of those of its ticks."""
-    earning: dict[str, dict[str, str]] = {}
-    for (s, a), x in clock.reward_rates.items():
-        earning.setdefault(mdp.label(s), {})[mdp.label(a)] = number(x)
+    own, label = clock.keywords(mdp), mdp.label
     return dict.fromkeys(("discount", "transitions", "chain")) | {
-        "rates": [[*map(mdp.label, row[:3]), *map(number, row[3:])] for row in clock.jumps(mdp)],
-        "reward_rates": earning,
+        "rates": [[*map(label, row[:3]), *map(number, row[3:])] for row in own["rates"]],
+        "reward_rates": {
+            label(s): {label(a): number(x) for a, x in rates.items()}
+            for s, rates in own["reward_rates"].items()
+        },
         "discount_rate": number(clock.discount_rate),
         "clock": number(clock.rate),
     }

@@ -37,9 +37,10 @@ def events(text: str, vocabulary: Vocabulary, read: Read) -> tuple[Term, ...]:
         found = [*_items(before, vocabulary, read), _about_return(future, vocabulary, read)]
     else:
         found = _items([*before, *map(str.strip, split(future, ",;"))], vocabulary, read)
-    if past:
-        _require_one_reading(future.strip(), past[0].strip(), found[: len(before)], vocabulary)
-    return (*found[len(before) :], GIVEN, *found[: len(before)]) if past else tuple(found)
+    if not past:
+        return tuple(found)
+    _require_one_reading(future.strip(), past[0].strip(), found[: len(before)], vocabulary)
+    return *found[len(before) :], GIVEN, *found[: len(before)]
 
 
 def _require_one_reading(asked: str, given: str, items: list[Term], vocabulary: Vocabulary) -> None:

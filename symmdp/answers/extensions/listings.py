@@ -11,13 +11,10 @@ vectors               a tuple of the values of the states that are not terminal
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Literal
 
-from symmdp.answers.extensions.classes import classes
-from symmdp.answers.extensions.kinds import NAMES, kind
-from symmdp.answers.extensions.markov import markov_test
-from symmdp.answers.extensions.pomdp import alpha_vectors
-from symmdp.answers.extensions.trajectories import distribution, trajectories
+from symmdp.answers.extensions.kinds import NAMES
 from symmdp.errors import InputError
 from symmdp.model import MDP
 from symmdp.model.quantities import names
@@ -33,14 +30,19 @@ OPTIONS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(["distribution", "trajectories"], ("policy", "horizon", "start")),
     "vectors": ("horizon",),
 }
-ANALYSES: dict[str, Callable[..., Any]] = {
-    "kind": kind,
-    "markov": markov_test,
-    "classes": classes,
-    "distribution": distribution,
-    "trajectories": trajectories,
-    "vectors": alpha_vectors,
+ANALYSES = {  # the module and the function of each, which are imported only when they are needed
+    "kind": ("kinds", "kind"),
+    "markov": ("markov", "markov_test"),
+    "classes": ("classes", "classes"),
+    "distribution": ("trajectories", "distribution"),
+    "trajectories": ("trajectories", "trajectories"),
+    "vectors": ("pomdp", "alpha_vectors"),
 }
+
+
+def analysis(topic: str) -> Callable[..., Any]:
+    module, name = ANALYSES[topic]
+    return getattr(import_module(f"symmdp.answers.extensions.{module}"), name)
 
 
 class Varies(InputError):
@@ -61,7 +63,7 @@ class Listing:
 
     def result(self, mdp: MDP) -> Any:
         if self not in mdp.cache:
-            run = ANALYSES["classes" if self.topic == "closed" else self.topic]
+            run = analysis("classes" if self.topic == "closed" else self.topic)
             mdp.cache[self] = run(mdp, **{option: getattr(self, option) for option in OPTIONS[self.topic]})
         return mdp.cache[self]
 

@@ -14,17 +14,10 @@ from symmdp.exams.writing.proofs import Prove
 from symmdp.exams.writing.solutions import concluded, proof_scheme, scheme_blocks, shortened, substituted
 from symmdp.exams.writing.sweeps import Sweep
 from symmdp.exams.writing.tasks import Task
-from symmdp.exams.writing.wording import (
-    conventions,
-    discounting,
-    filled_in,
-    is_timeless,
-    marks_text,
-    setting,
-    words,
-)
+from symmdp.exams.writing.wording import conventions, filled_in, is_timeless, marks_text, setting, words
 from symmdp.explain.working import listed
 from symmdp.model import MDP
+from symmdp.model.clock import discounting
 from symmdp.model.control import LinearQuadratic
 from symmdp.render.document import Block, Figure, Heading, Item, Items, Paragraph, Space
 from symmdp.render.gridworld import grid_rules
